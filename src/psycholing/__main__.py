@@ -1,0 +1,5 @@
+import sys
+
+from psycholing.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Items and a scorer to tidy tables, and the machinery that runs and verifies the notebooks."""

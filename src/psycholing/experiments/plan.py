@@ -1,0 +1,101 @@
+"""Which runs a `psycholing run` command stands for, given the table in `runs.toml`."""
+
+import hashlib
+import json
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from psycholing.errors import InputError
+from psycholing.experiments.notebooks import default_parameters
+from psycholing.report.models import full_name
+
+_TABLE = tomllib.loads(Path(__file__).with_name("runs.toml").read_text("utf-8"))
+GROUPS: dict[str, list[str]] = _TABLE.pop("groups")
+EXPERIMENTS: dict[str, dict[str, dict[str, Any]]] = _TABLE
+# These say who is tested, where, and on how much: they make no new variant.
+_SAME_VARIANT = {"model", "revision", "device", "sample"}
+
+
+@dataclass(frozen=True)
+class Job:
+    experiment: str
+    variant: str
+    parameters: dict[str, Any]
+
+    def __str__(self) -> str:
+        return f"{self.experiment}/{self.variant} for {self.parameters['model']}"
+
+
+def require_experiments(names: Sequence[str]) -> None:
+    for name in names:
+        if name not in EXPERIMENTS:
+            raise InputError(f"There is no experiment {name!r}. Choose from: {', '.join(EXPERIMENTS)}.")
+
+
+def plan(
+    experiment: str, models: Sequence[str], variants: Sequence[str], overrides: Mapping[str, Any], full: bool
+) -> list[Job]:
+    """The book's variants for `models` (by default the book's), or one variant for other `overrides`."""
+    defaults = default_parameters(experiment)
+    del defaults["output"]
+    for name in overrides:
+        if name not in defaults:
+            raise InputError(f"-p can't set {name!r} for {experiment}. Its parameters: {', '.join(defaults)}.")
+    overrides = {name: _typed(name, value, defaults[name]) for name, value in overrides.items()}
+    if full and "sample" in defaults:
+        overrides["sample"] = None
+    models = [model if Path(model).is_dir() else full_name(model) for model in models]
+
+    book = EXPERIMENTS[experiment]
+    if unknown := [name for name in variants if name not in book]:
+        raise InputError(f"{experiment} has no variant {unknown[0]!r}. Choose from: {', '.join(book)}.")
+    if variants:
+        entries = [book[name] for name in variants]
+    elif any(name not in _SAME_VARIANT and (name, value) != ("dtype", "float32") for name, value in overrides.items()):
+        entries = [{"parameters": {}, "models": [defaults["model"]]}]
+    else:
+        entries = [entry for entry in book.values() if not (models and entry.get("fixed"))]
+
+    jobs = []
+    for entry in entries:
+        own = [model for name in entry["models"] for model in GROUPS.get(name, [name])]
+        for model in own if entry.get("fixed") or not models else models:
+            parameters = defaults | entry["parameters"] | overrides | {"model": model}
+            jobs.append(Job(experiment, _variant_name(parameters, defaults, book), parameters))
+    return jobs
+
+
+def _variant_name(parameters: dict[str, Any], defaults: dict[str, Any], book: dict[str, Any]) -> str:
+    def changes(values: dict[str, Any]) -> dict[str, Any]:
+        return {k: v for k, v in values.items() if k not in _SAME_VARIANT and v != defaults[k]}
+
+    changed = changes(parameters)
+    for name, entry in book.items():
+        if changes(entry["parameters"]) == changed:
+            return name
+    digest = hashlib.sha256(json.dumps(changed, sort_keys=True).encode()).hexdigest()[:8]
+    stem = re.sub(r"[^\w-]", "_", Path(str(parameters["stimuli"])).stem)[:40]
+    return f"custom-{stem}-{digest}"
+
+
+def _typed(name: str, value: Any, default: Any) -> Any:
+    """A value from the command line, in the type of the notebook's default."""
+    if name == "sample":
+        if value == "all":
+            return None
+        if not str(value).isdecimal() or int(value) < 1:
+            raise InputError(f"-p sample takes a positive whole number or 'all', not {value!r}.")
+        return int(value)
+    if not isinstance(value, str) or default is None or isinstance(default, str):
+        return value
+    try:
+        parsed = json.loads(value.lower())
+    except json.JSONDecodeError:
+        parsed = None
+    if type(parsed) is not type(default) and (type(parsed), type(default)) != (int, float):
+        raise InputError(f"-p {name} takes a value like {json.dumps(default)}, not {value!r}.")
+    return parsed

@@ -1,0 +1,79 @@
+"""`psycholing run`: execute notebooks and file what they save in the results store."""
+
+import json
+import sys
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from nbclient.exceptions import DeadKernelError
+from papermill import PapermillExecutionError
+
+from psycholing.errors import InputError
+from psycholing.experiments.notebooks import execute
+from psycholing.experiments.plan import Job
+from psycholing.report import store
+
+
+def run_jobs(jobs: Sequence[Job], results: Path) -> None:
+    """Do every job, carrying on past those that fail; then raise one error that lists them."""
+    failures: dict[str, list[str]] = {}
+    for number, job in enumerate(jobs, 1):
+        print(f"[{number}/{len(jobs)}] {job}", file=sys.stderr)
+        try:
+            print(f"  {run_job(job, results)}", file=sys.stderr)
+        except InputError as error:
+            failures.setdefault(str(error), []).append(str(job))
+        except PapermillExecutionError as error:
+            cause = f"Cell {error.exec_count} of the notebook raised {error.ename}: {error.evalue}"
+            failures.setdefault(cause, []).append(str(job))
+        except DeadKernelError:
+            failures.setdefault("Python was killed, probably for lack of memory.", []).append(str(job))
+    if failures:
+        raise InputError("\n".join(f"{cause}\n  Not run: {'; '.join(names)}" for cause, names in failures.items()))
+
+
+def run_job(job: Job, results: Path) -> str:
+    parameters = job.parameters
+    folder = store.run_folder(results, job.experiment, parameters["model"], parameters["revision"], job.variant)
+    if _holds_fuller_run(folder, job):
+        return f"kept the fuller run in {folder}"
+    results.mkdir(parents=True, exist_ok=True)
+    # Staged on the store's own file system, so that a run appears whole, by a rename, or not at all.
+    with TemporaryDirectory(prefix=".staging-", dir=results) as staging:
+        fresh, retired = Path(staging, "fresh"), Path(staging, "retired")
+        started = time.perf_counter()
+        execute(job.experiment, parameters | {"output": str(fresh.resolve())})
+        saved = json.loads((fresh / "run.json").read_text("utf-8"))
+        record = {
+            "format": saved.pop("format"),
+            "experiment": job.experiment,
+            "variant": job.variant,
+            "model": parameters["model"],
+            "revision": parameters["revision"],
+            "parameters": parameters,
+            "date": datetime.now(UTC).date().isoformat(),
+            "seconds": round(time.perf_counter() - started, 1),
+        }
+        store.write_record(fresh, record | saved)
+        if _holds_fuller_run(folder, job):  # Another process may have finished one meanwhile.
+            return f"kept the fuller run in {folder}"
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            if folder.exists():
+                folder.rename(retired)
+            fresh.rename(folder)
+        finally:
+            if retired.exists() and not folder.exists():
+                retired.rename(folder)
+    return f"wrote {folder} in {record['seconds']:.0f} s"
+
+
+def _holds_fuller_run(folder: Path, job: Job) -> bool:
+    sample = job.parameters.get("sample")
+    if sample is None or not (folder / "run.json").exists():
+        return False
+    stored = store.read_run(folder).parameters.get("sample")
+    return stored is None or stored > sample

@@ -1,0 +1,102 @@
+"""`psycholing verify`: score a random sample of each stored run again, and compare.
+
+An experiment's module takes part through one or both of:
+
+- `rescore(run, scorer, items)`, for a run with a table `scores`. It returns the rows of that table
+  whose `item` is in `items`, in the same order. Columns that end in `surprisal` must agree within
+  `TOLERANCE`, and the others exactly.
+- `recompute(run)`, for a run with a table `predictions`, from a trained network. It returns the
+  run's metric tables by name, worked out again from those predictions.
+"""
+
+import random
+import sys
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from psycholing.errors import InputError
+from psycholing.report.store import Run
+from psycholing.scoring.scorer import Scorer
+
+TOLERANCE = 0.05
+
+
+def verify_runs(runs: Sequence[Run], items: int, seed: int, device: str | None = None) -> pd.DataFrame:
+    """A row for each check, whose `status` is `ok`, `not rescored`, `skipped` or `failed`."""
+    rows = []
+    for run in sorted(runs, key=lambda run: run.label):  # By model, to load each once.
+        names = {name: run.record[name] for name in ("experiment", "variant", "model")}
+        for status, detail in _checks(run, items, seed, device):
+            print(f"{status}: {run.folder}: {detail}", file=sys.stderr)
+            rows.append(names | {"status": status, "detail": detail})
+    return pd.DataFrame(rows, columns=["experiment", "variant", "model", "status", "detail"])
+
+
+def _checks(run: Run, items: int, seed: int, device: str | None) -> Iterator[tuple[str, str]]:
+    experiment = import_module(f"psycholing.experiments.{run.record['experiment']}")
+    try:
+        tables = {name: run.table(name) for name in run.record["tables"]}
+    except InputError as error:
+        yield "failed", str(error)
+        return
+    if "predictions" in tables:
+        again = experiment.recompute(run)
+        wrong = [name for name, table in again.items() if not _same(tables[name], table)]
+        if wrong:
+            yield "failed", f"the stored predictions don't give the stored {', '.join(wrong)}"
+        else:
+            yield "not rescored", f"the stored predictions give the stored {', '.join(again)}"
+    if "scores" in tables:
+        ids = list(tables["scores"]["item"].unique())
+        chosen = random.Random(seed).sample(ids, min(items, len(ids)))
+        settings = run.record["settings"]
+        try:
+            scorer = _scorer(settings["model"], settings["revision_hash"], settings["dtype"], settings["pll"], device)
+            fresh = experiment.rescore(run, scorer, chosen)
+        except InputError as error:
+            yield "skipped", str(error)
+        else:
+            yield _compare(tables["scores"][tables["scores"]["item"].isin(chosen)], fresh)
+
+
+@lru_cache(maxsize=1)
+def _scorer(model: str, revision: str, dtype: str, pll: Any, device: str | None) -> Scorer:
+    local = revision.startswith("files-")
+    scorer = Scorer(
+        model,
+        revision=None if local else revision,
+        dtype=dtype,
+        pll=pll or "word-l2r",
+        device=device,
+        cache=False,
+    )
+    if scorer.settings["revision_hash"] != revision:
+        raise InputError(f"The files of {model} have changed since the run.")
+    return scorer
+
+
+def _compare(stored: pd.DataFrame, fresh: pd.DataFrame) -> tuple[str, str]:
+    scores = [column for column in stored if column.endswith("surprisal")]
+    if not _same(stored.drop(columns=scores), fresh[stored.columns].drop(columns=scores)):
+        return "failed", "the stored rows are not those that the stimuli give"
+    old, new = stored[scores].to_numpy(float), fresh[scores].to_numpy(float)
+    largest = np.where(np.isnan(old) & np.isnan(new), 0, np.abs(old - new)).max()
+    return (
+        "ok" if largest <= TOLERANCE else "failed",
+        f"{old.size} scores differ by at most {largest:.4f} bits",
+    )
+
+
+def _same(stored: pd.DataFrame, fresh: pd.DataFrame) -> bool:
+    try:
+        pd.testing.assert_frame_equal(
+            stored.reset_index(drop=True), fresh.reset_index(drop=True), check_dtype=False, atol=1e-6
+        )
+    except AssertionError:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""Stored runs, statistics, plots and tables. Nothing here imports torch."""

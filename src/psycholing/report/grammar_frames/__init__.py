@@ -1,0 +1,1 @@
+from psycholing.report.grammar_frames.outcomes import judge, metrics

@@ -1,0 +1,30 @@
+"""How a number came about: the one-line signature, and the hash of the stimuli."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+_SIGNED = ["dtype", "bos", "boundary", "pll", "punctuation", "unit"]
+
+
+def conventions(settings: Mapping[str, Any]) -> list[str]:
+    """The settings that change a score, each as `name:value`."""
+    shown = {name: settings[name] for name in _SIGNED if settings.get(name) is not None}
+    return [f"{name}:{_word(value)}" for name, value in shown.items()]
+
+
+def signature(scores: pd.DataFrame) -> str:
+    """One line that says how a table from this package was scored, to quote beside its numbers."""
+    settings = scores.attrs
+    model = f"model:{settings['model']}@{settings['revision_hash'][:8]}"
+    return "|".join([model, *conventions(settings), f"psycholing:{settings['psycholing']}"])
+
+
+def stimuli_hash(stimuli: pd.DataFrame) -> str:
+    return hashlib.sha256(stimuli.to_csv(index=False, lineterminator="\n").encode()).hexdigest()
+
+
+def _word(value: Any) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)

@@ -1,0 +1,144 @@
+"""The results store: `<experiment>/<model>[@revision]/<variant>/` holds `run.json` and CSV tables."""
+
+import hashlib
+import json
+import os
+import platform
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from psycholing.errors import InputError
+from psycholing.report import models
+from psycholing.report.provenance import conventions, stimuli_hash
+
+FORMAT = 1
+_PACKAGES = ["psycholing", "torch", "transformers", "tokenizers", "numpy", "pandas"]
+_RECORD_KEYS = ["experiment", "variant", "model", "revision", "parameters", "settings", "tables"]
+
+
+@dataclass(frozen=True)
+class Run:
+    """One stored run: its folder, and what its `run.json` says."""
+
+    folder: Path
+    record: dict[str, Any]
+
+    @property
+    def label(self) -> str:
+        return models.label(self.record["model"], self.record["revision"])
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return self.record["parameters"]
+
+    def table(self, name: str) -> pd.DataFrame:
+        """A table with the column types it was saved with: an item called `NA` or `007` stays so."""
+        path = self.folder / f"{name}.csv"
+        try:
+            types = self.record["tables"][name]
+            missing = {column: [""] for column, kind in types.items() if kind == "float64"}
+            return pd.read_csv(path, dtype=types, keep_default_na=False, na_values=missing)
+        except (KeyError, OSError, ValueError) as error:
+            raise InputError(f"{path} is missing or damaged ({error}). Repeat the run.") from error
+
+
+def save_run(
+    folder: str | Path,
+    tables: Mapping[str, pd.DataFrame],
+    *,
+    stimuli: pd.DataFrame,
+    settings: Mapping[str, Any],
+) -> None:
+    """Write a notebook's tables and their provenance. `psycholing run` then files them in the store.
+
+    `settings` is the `attrs` of a scored table, or what describes a trained network. Of `stimuli`,
+    only a hash is kept.
+    """
+    folder = Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, table in tables.items():
+        rounded = table.round(dict.fromkeys([c for c in table if str(c).endswith("surprisal")], 5))
+        rounded.to_csv(folder / f"{name}.csv", index=False, float_format="%.9g", lineterminator="\n")
+    record = {
+        "format": FORMAT,
+        "settings": dict(settings),
+        "stimuli_sha256": stimuli_hash(stimuli),
+        "tables": {name: _column_types(table) for name, table in tables.items()},
+        "versions": {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}},
+    }
+    write_record(folder, record)
+
+
+def write_record(folder: Path, record: Mapping[str, Any]) -> None:
+    (folder / "run.json").write_text(json.dumps(record, indent=1, ensure_ascii=False) + "\n", "utf-8")
+
+
+def read_run(folder: Path) -> Run:
+    path = folder / "run.json"
+    try:
+        record = json.loads(path.read_text("utf-8"))
+        if record["format"] > FORMAT:
+            raise InputError(f"{path} was written by a newer psycholing. Upgrade to read it.")
+        if absent := [key for key in _RECORD_KEYS if key not in record]:
+            raise KeyError(*absent)
+    except (OSError, UnicodeError, json.JSONDecodeError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is damaged ({error!r}). Delete its folder and repeat the run.") from error
+    return Run(folder, record)
+
+
+def run_folder(results: Path, experiment: str, model: str, revision: str | None, variant: str) -> Path:
+    if Path(model).is_dir():  # Checkpoints in different places often share their last name.
+        place = Path(model).resolve()
+        model = f"{place.name}-{hashlib.sha256(os.fsencode(place)).hexdigest()[:6]}"
+    name = f"{model}@{revision}" if revision else model
+    return results / experiment / re.sub(r"[^\w.@-]", "--", name).lstrip(".") / variant
+
+
+def find_runs(experiment: str = "*", variant: str = "*", results: Path | None = None) -> list[Run]:
+    """Stored runs in the book's order of models. `experiment` and `variant` may be glob patterns.
+
+    By default they come from the nearest `results` folder at or above the working directory.
+    """
+    if results is None:
+        places = [folder / "results" for folder in [Path.cwd(), *Path.cwd().parents]]
+        results = next((place for place in places if place.is_dir()), places[0])
+    paths = sorted(results.glob(f"{experiment}/*/{variant}/run.json"))
+    runs = [read_run(path.parent) for path in paths if not path.parents[2].name.startswith(".")]
+    order = models.in_order(run.label for run in runs)
+    return sorted(runs, key=lambda run: (run.record["experiment"], order.index(run.label)))
+
+
+def load_table(experiment: str, name: str, variant: str = "*") -> pd.DataFrame:
+    """One table of every matching run, stacked, with `model` and `variant` columns in front.
+
+    `attrs["signature"]` holds the scoring conventions of those runs.
+    """
+    runs = [run for run in find_runs(experiment, variant) if name in run.record["tables"]]
+    if not runs:
+        raise InputError(f"No stored run has a table {name!r}. Make one with: psycholing run {experiment}")
+    _require_same_stimuli(runs)
+    parts = {(run.label, run.record["variant"]): run.table(name) for run in runs}
+    table = pd.concat(parts, names=["model", "variant"]).reset_index([0, 1]).reset_index(drop=True)
+    used = dict.fromkeys("|".join(conventions(run.record["settings"])) for run in runs)
+    table.attrs["signature"] = " and ".join(used)
+    return table
+
+
+def _require_same_stimuli(runs: list[Run]) -> None:
+    """Models are compared item by item, which means nothing once the items have been edited."""
+    first: dict[tuple[str, Any], Run] = {}
+    for run in runs:
+        other = first.setdefault((run.record["variant"], run.parameters.get("sample")), run)
+        if other.record["stimuli_sha256"] != run.record["stimuli_sha256"]:
+            raise InputError(f"{run.folder} and {other.folder} scored different stimuli. Repeat the older run.")
+
+
+def _column_types(table: pd.DataFrame) -> dict[str, str]:
+    kinds = {"b": "bool", "i": "int64", "u": "int64", "f": "float64"}
+    return {str(column): kinds.get(dtype.kind, "str") for column, dtype in table.dtypes.items()}

@@ -1,0 +1,98 @@
+"""The one plot style, and the one figure form that the book repeats: estimates with their intervals."""
+
+from collections.abc import Mapping, Sequence
+
+import matplotlib.pyplot as plt
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import PercentFormatter
+
+from psycholing.report import models
+
+# Okabe-Ito, which colour-blind readers can tell apart. For conditions; models have their own colours.
+PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
+MARKERS = "osD^vPX"
+WIDTH = 7.5
+
+
+def new_figure(
+    rows: int = 1, columns: int = 1, *, height: float = 3.2, sharex: bool = True, sharey: bool = True
+) -> tuple[Figure, list[Axes]]:
+    """A figure in the book's style, and its axes row by row. A notebook shows it once, when returned."""
+    sns.set_theme("paper", "ticks", PALETTE, font_scale=1.1, rc={"figure.dpi": 130})
+    figure, axes = plt.subplots(
+        rows,
+        columns,
+        figsize=(WIDTH, height),
+        sharex=sharex,
+        sharey=sharey,
+        squeeze=False,
+        layout="constrained",
+    )
+    plt.close(figure)
+    sns.despine(figure)
+    return figure, list(axes.flat)
+
+
+def plot_estimates(
+    estimates: pd.DataFrame,
+    label: str,
+    *,
+    row: str = "model",
+    panel: str | None = None,
+    series: str | None = None,
+    baselines: Mapping[str, float] | None = None,
+    percent: bool = False,
+) -> Figure:
+    """A dot and its interval for each line of `estimates` (see `stats.by`).
+
+    `row`, `panel` and `series` name the columns that pick the row, the panel and the marker.
+    `baselines` are named vertical lines, such as `{"chance": 0.5}`.
+    """
+    rows = list(estimates[row].unique())
+    kinds = list(estimates[series].unique()) if series else [None]
+    panels = list(estimates.groupby(panel, sort=False)) if panel else [("", estimates)]
+    height = 1.0 + len(rows) * (0.16 + 0.11 * len(kinds)) + 0.3 * bool(series or baselines)
+    figure, axes = new_figure(1, len(panels), height=height)
+    lines = dict(zip(baselines or {}, ["--", ":", "-."], strict=False))
+    for axis, (title, part) in zip(axes, panels, strict=True):
+        for line in part.to_dict("records"):
+            kind = kinds.index(line[series]) if series else 0
+            y = rows.index(line[row]) + (kind - (len(kinds) - 1) / 2) * 0.7 / len(kinds)
+            colour = models.colour(line["model"]) if "model" in line else PALETTE[kind % len(PALETTE)]
+            axis.plot([line["low"], line["high"]], [y, y], color=colour, linewidth=1.3)
+            axis.plot(line["estimate"], y, **_marker(kind, colour))
+        for name, value in (baselines or {}).items():
+            axis.axvline(value, color="0.35", linestyle=lines[name], linewidth=0.9, zorder=0)
+        axis.set_title(str(title))
+        axis.set_yticks(range(len(rows)), [plain(name) for name in rows])
+        axis.set_ylim(len(rows) - 0.5, -0.5)
+        axis.grid(axis="x", color="0.92")
+        if percent:
+            axis.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    figure.supxlabel(label, fontsize="medium")
+    _add_legend(figure, kinds if series else [], lines, coloured="model" not in estimates)
+    return figure
+
+
+def plain(text: object) -> str:
+    """Users' text as a plot label: two dollar signs would otherwise start a formula."""
+    return str(text).replace("$", r"\$")
+
+
+def _marker(kind: int, colour: str) -> dict:
+    face = "white" if kind % 2 else colour
+    return {"marker": MARKERS[kind % len(MARKERS)], "color": colour, "markerfacecolor": face, "linestyle": ""}
+
+
+def _add_legend(figure: Figure, kinds: Sequence[object], lines: Mapping[str, str], coloured: bool) -> None:
+    handles = [
+        Line2D([], [], label=plain(name), **_marker(kind, PALETTE[kind % len(PALETTE)] if coloured else "0.25"))
+        for kind, name in enumerate(kinds)
+    ]
+    handles += [Line2D([], [], label=name, color="0.35", linestyle=style) for name, style in lines.items()]
+    if handles:
+        figure.legend(handles=handles, loc="outside upper center", ncols=min(len(handles), 4), frameon=False)

@@ -1,0 +1,60 @@
+"""What a chapter puts on the page besides figures: tables, numbers in prose, and checked findings."""
+
+import base64
+from html import escape
+
+import pandas as pd
+from IPython.display import HTML
+
+from psycholing.report.stats import Estimate
+
+
+class Text(str):
+    """A string that `{eval}` prints without quotation marks."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def text(value: object, spec: str = "") -> Text:
+    """A computed value for the prose: {eval}`text(accuracy, ".1%")`."""
+    return Text(format(value, spec))
+
+
+def claim(supported: object, finding: str) -> None:
+    """Fail the build when the stored results no longer support a sentence of the chapter."""
+    if not supported:
+        raise AssertionError(f"The stored results no longer support this finding: {finding}")
+
+
+def spread(estimates: pd.DataFrame, rows: str | list[str], columns: str, spec: str) -> pd.DataFrame:
+    """Estimates (see `stats.by`) as a wide table of `value [low, high]`, in their order of appearance."""
+    keys = [rows] if isinstance(rows, str) else rows
+    cells = estimates.assign(cell=formatted(estimates, spec))
+    wide = cells.pivot_table("cell", keys, columns, aggfunc="first", sort=False)
+    return wide[list(estimates[columns].unique())].rename_axis(columns=None).reset_index()
+
+
+def formatted(estimates: pd.DataFrame, spec: str) -> list[str]:
+    return [format(Estimate(*row), spec) for row in estimates[list(Estimate._fields)].itertuples(index=False)]
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
+
+
+def show_table(table: pd.DataFrame, name: str, note: str, source: pd.DataFrame | None = None) -> HTML:
+    """A table with, under it, a note, the scoring conventions of its `source` and a CSV to download."""
+    body = table.to_html(index=False, border=0, na_rep="–", justify="left").replace("dataframe", "table")
+    settings = source.attrs.get("signature", "") if source is not None else ""
+    code = f"<code>{escape(settings)}</code> " if settings else ""
+    link = download_link(table, f"{name}.csv", "CSV")
+    return HTML(
+        f'<div class="report-table"><div class="scroll" tabindex="0">{body}</div>'
+        f"<p>{escape(note)} {code}{link}</p></div>"
+    )
+
+
+def download_link(table: pd.DataFrame, filename: str, label: str) -> str:
+    content = base64.b64encode(table.to_csv(index=False, lineterminator="\n").encode()).decode()
+    return f'<a download="{escape(filename)}" href="data:text/csv;base64,{content}">{escape(label)}</a>'

@@ -1,0 +1,1 @@
+"""Text to surprisal. Knows models and tokens; knows no experiment."""

@@ -1,0 +1,96 @@
+"""The fast path: every distinct prefix goes through the model once.
+
+Sorted sequences spell out their prefix tree depth first. The nodes are fed in that order, a chunk
+at a time, with their depth as position and a mask that shows each node only its ancestors. Between
+chunks the key-value cache keeps the path to the latest node, which is how a long shared prompt is
+computed once.
+"""
+
+import inspect
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from transformers import DynamicCache
+
+from psycholing.scoring.head import Head
+from psycholing.scoring.tokens import Ids
+from psycholing.scoring.windows import Finished, Window
+
+
+def score_tree(model: Any, head: Head, windows: Sequence[Window], chunk: int) -> Iterator[Finished]:
+    order = sorted(range(len(windows)), key=lambda index: windows[index].ids.tobytes())
+    ordered = [windows[index] for index in order]
+    # The last token of a sequence predicts nothing that is read, so it is no node.
+    tokens, depths, paths = build_tree([window.ids[:-1] for window in ordered])
+
+    # A read is a node and a token that follows it. Sequences share most of them.
+    keys = [
+        path[window.start - 1 :] * head.width + window.ids[window.start :]
+        for window, path in zip(ordered, paths, strict=True)
+    ]
+    reads = np.unique(np.concatenate(keys))
+    nodes, targets = np.divmod(reads, head.width)
+    values = np.empty((len(reads), 3), dtype=np.float32)
+
+    ready = 0
+    for first, hidden in _hidden_states(model, tokens, depths, chunk):
+        stop = first + len(hidden)
+        low, high = np.searchsorted(nodes, [first, stop])
+        if high > low:
+            rows, row_of_read = np.unique(nodes[low:high] - first, return_inverse=True)
+            values[low:high] = head.read(hidden[rows], row_of_read, targets[low:high])
+        finished = []
+        while ready < len(order) and paths[ready][-1] < stop:
+            finished.append((order[ready], values[np.searchsorted(reads, keys[ready])]))
+            ready += 1
+        yield finished
+
+
+def build_tree(sequences: Sequence[Ids]) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
+    """The token and depth of each node, and the nodes of each sequence. Neighbours share prefixes."""
+    tokens, depths, paths = [], [], []
+    previous, path, size = sequences[0][:0], np.arange(0), 0
+    for ids in sequences:
+        common = min(len(ids), len(previous))
+        shared = int(np.append(ids[:common] != previous[:common], True).argmax())
+        path = np.concatenate([path[:shared], np.arange(size, size + len(ids) - shared)])
+        tokens.append(ids[shared:])
+        depths.append(np.arange(shared, len(ids)))
+        paths.append(path)
+        previous, size = ids, size + len(ids) - shared
+    return np.concatenate(tokens).astype(np.int64), np.concatenate(depths), paths
+
+
+def _hidden_states(
+    model: Any, tokens: np.ndarray, depths: np.ndarray, chunk: int
+) -> Iterator[tuple[int, torch.Tensor]]:
+    """The last layer's state at each node, a chunk at a time, with the number of the chunk's first node."""
+    cache, columns = DynamicCache(), np.zeros(depths.max() + 1, dtype=np.int64)
+    # transformers renamed this argument during version 5.
+    cache_argument = "cache" if "cache" in inspect.signature(model.base_model.forward).parameters else "past_key_values"
+    for first in range(0, len(tokens), chunk):
+        chunk_depths = depths[first : first + chunk]
+        # `columns[d]` is where the cache holds the latest node of depth d: the ancestor of what follows.
+        kept = int(chunk_depths[0])
+        ancestors = torch.tensor(columns[:kept], device=model.device)
+        for layer in cache.layers:
+            layer.keys, layer.values = layer.keys[:, :, ancestors], layer.values[:, :, ancestors]
+        columns[:kept] = np.arange(kept)
+
+        hidden_from = np.ones((len(chunk_depths), kept + len(chunk_depths)), dtype=bool)
+        for row, depth in enumerate(chunk_depths):
+            columns[depth] = kept + row
+            hidden_from[row, columns[: depth + 1]] = False
+        mask = torch.from_numpy(hidden_from).to(model.device, model.dtype) * torch.finfo(model.dtype).min
+
+        with torch.inference_mode():
+            output = model.base_model(
+                input_ids=torch.tensor(tokens[None, first : first + chunk], device=model.device),
+                position_ids=torch.tensor(chunk_depths[None], device=model.device),
+                attention_mask=mask[None, None],
+                use_cache=True,
+                **{cache_argument: cache},
+            )
+        yield first, output.last_hidden_state[0]

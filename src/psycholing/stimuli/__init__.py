@@ -1,0 +1,1 @@
+"""Files to items: readers, suites and formulas, pinned downloads and the built-in sets."""

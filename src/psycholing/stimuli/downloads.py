@@ -1,0 +1,78 @@
+"""Third-party data: pinned to a commit, checked against its hash, and cached. None of it is in the project."""
+
+import os
+from functools import cache
+from pathlib import Path
+from shutil import copyfile
+from typing import Any
+from urllib.parse import urlparse
+from urllib.request import url2pathname
+
+import pooch
+import requests
+
+from psycholing.errors import InputError, MissingDataError
+
+HOST = "https://raw.githubusercontent.com"
+REPOSITORIES = {
+    "syntaxgym": "cpllab/syntactic-generalization/43f1f86b746254406dafc89bd17b9d4976607ef6",
+    "events": "carina-kauf/lm-event-knowledge/ac6fca04224b47498895cc7ee4dc4d8d771666af",
+    "pretens": "shammur/SemEval2022Task3/617804173c03e46ffdced4a9fed1f71de6e7bf9f",
+    "blimp": "alexwarstadt/blimp/3e56b06fcabca9b30822fc66435fca6b1aa40bb1",
+    "reference_surprisals": "tpimentelms/probability-of-a-word-experiments/0ab86f34fd8b011e686edaecedb6e366b9545dfd",
+}
+
+
+def files_of(name: str) -> dict[str, str]:
+    """The hash of each file of a data set, by its path in the repository."""
+    if name not in REPOSITORIES:
+        raise InputError(f"There is no data set {name!r}. Choose from: {', '.join(REPOSITORIES)}.")
+    return _checksums()[name]
+
+
+def fetch(name: str, path: str) -> Path:
+    """The file's place in the cache, after downloading it if need be."""
+    checksum, full_path = files_of(name)[path], f"{REPOSITORIES[name]}/{path}"
+    folder = _mirror_folder()
+    source = f"{folder or os.environ.get('PSYCHOLING_DATA_MIRROR') or HOST}".rstrip("/") + f"/{full_path}"
+    target = _cache() / full_path
+    pooch.get_logger().setLevel("WARNING")
+    try:
+        pooch.retrieve(source, checksum, target.name, target.parent, downloader=_copy if folder else None)
+    except (OSError, requests.RequestException, ValueError) as error:
+        changed = "hash" in str(error) and isinstance(error, ValueError)
+        cause = "it doesn't match its pinned checksum" if changed else type(error).__name__
+        raise MissingDataError(
+            f"Can't get the {name} data from {source} ({cause}). Run `psycholing data fetch {name}` with a "
+            "connection, or set PSYCHOLING_DATA_MIRROR to a folder or URL with a copy. An experiment runs without "
+            'it on the built-in set: stimuli = "builtin".'
+        ) from error
+    return target
+
+
+def at_hand(name: str, path: str) -> Path | None:
+    """The file, if an intact copy is in the cache or a mirror folder. Never uses the network."""
+    full_path = f"{REPOSITORIES[name]}/{path}"
+    places = [folder / full_path for folder in (_cache(), _mirror_folder()) if folder]
+    return next((p for p in places if p.is_file() and pooch.file_hash(str(p)) == files_of(name)[path]), None)
+
+
+@cache
+def _checksums() -> dict[str, dict[str, str]]:
+    lines = [line.split() for line in Path(__file__).with_name("checksums.txt").read_text("utf-8").splitlines()]
+    return {name: {path: checksum for owner, path, checksum in lines if owner == name} for name in REPOSITORIES}
+
+
+def _cache() -> Path:
+    return Path(os.environ.get("PSYCHOLING_CACHE") or pooch.os_cache("psycholing")).expanduser() / "data"
+
+
+def _mirror_folder() -> Path | None:
+    mirror = os.environ.get("PSYCHOLING_DATA_MIRROR", "")
+    if not mirror or mirror.startswith(("http://", "https://")):
+        return None
+    return Path(url2pathname(urlparse(mirror).path) if mirror.startswith("file:") else mirror).expanduser()
+
+
+def _copy(source: str, target: str, _: Any) -> None:
+    copyfile(source, target)

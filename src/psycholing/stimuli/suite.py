@@ -1,0 +1,88 @@
+"""A SyntaxGym suite: items, their conditions, numbered regions, and predictions about them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pandas as pd
+
+from psycholing.errors import InputError
+from psycholing.stimuli.formula import Formula, Term
+
+METRICS = ["sum", "mean", "median", "range", "max", "min"]
+KEYS = ["item", "condition", "region"]
+
+
+@dataclass(frozen=True, eq=False)
+class Suite:
+    """`cells` has the columns `item, condition, region, content`, in the order of the sentences."""
+
+    name: str
+    regions: dict[int, str]
+    cells: pd.DataFrame
+    predictions: list[Formula]
+    metric: str = "sum"
+    meta: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.metric not in METRICS:
+            raise InputError(f"The metric must be one of {', '.join(METRICS)}, not {self.metric!r}.")
+        if self.cells.empty:
+            raise InputError("The suite has no items.")
+        self._refuse(self.cells.duplicated(KEYS), "region {region} is given twice")
+        self._refuse(~self.cells["region"].isin(self.regions), "region {region} is not in region_meta")
+        has_text = (self.cells["content"].str.strip() != "").groupby([self.cells["item"], self.cells["condition"]])
+        self._refuse(~has_text.transform("any"), "every region is empty")
+        for number, formula in enumerate(self.predictions, 1):
+            try:
+                self._check_terms(formula)
+            except InputError as error:
+                raise InputError(f"Prediction {number}: {error}") from None
+
+    @property
+    def items(self) -> list[int]:
+        return self.cells["item"].unique().tolist()
+
+    @property
+    def conditions(self) -> list[str]:
+        return self.cells["condition"].unique().tolist()
+
+    def subset(self, items: Collection[int]) -> "Suite":
+        return replace(self, cells=self.cells[self.cells["item"].isin(items)].reset_index(drop=True))
+
+    def outcomes(self, scores: pd.DataFrame) -> pd.DataFrame:
+        """Each prediction for each item, from a table of `item, condition, region, surprisal` in bits.
+
+        `margin` is the bits by which a single `<` or `>` holds; it is missing for other formulas.
+        """
+        wide = scores.pivot(index="item", columns=["condition", "region"], values="surprisal")
+        wide = wide.reindex(self.items).fillna(0.0)
+        values = {Term(*column): wide[column] for column in wide.columns}
+        values |= {Term(condition, None): wide[condition].sum(axis=1) for condition in self.conditions}
+        parts = [
+            pd.DataFrame({"suite": self.name, "item": wide.index, "prediction": number}, index=wide.index).assign(
+                passed=formula.evaluate(values), margin=formula.margin(values)
+            )
+            for number, formula in enumerate(self.predictions, 1)
+        ]
+        if not parts:
+            return pd.DataFrame(columns=["suite", "item", "prediction", "passed", "margin"])
+        table = pd.concat([part.reset_index(drop=True).astype({"margin": float}) for part in parts])
+        return table.sort_index(kind="stable").reset_index(drop=True)
+
+    def _refuse(self, bad: pd.Series, problem: str) -> None:
+        if bad.any():
+            cell = self.cells[bad].iloc[0]
+            raise InputError(f"Item {cell['item']}, condition {cell['condition']!r}: {problem.format_map(cell)}.")
+
+    def _check_terms(self, formula: Formula) -> None:
+        for (place, _), term in formula.terms.items():
+            if term.condition not in self.conditions:
+                raise formula.error(place, f"the conditions are {', '.join(self.conditions)}, not {term.condition!r}")
+            if term.region is not None and term.region not in self.regions:
+                raise formula.error(place, f"the regions are {', '.join(map(str, self.regions))}, not {term.region}")
+            cells = self.cells[self.cells["condition"] == term.condition]
+            present = set(cells["item"] if term.region is None else cells["item"][cells["region"] == term.region])
+            if lacking := [item for item in self.items if item not in present]:
+                what = "" if term.region is None else f"region {term.region} in "
+                raise formula.error(place, f"item {lacking[0]} has no {what}condition {term.condition!r}")
