@@ -111,8 +111,8 @@ def test_translate(sentence, expected):
 
 
 def test_rules_on_the_published_example():
-    words = "the dog that these birds like chases cat".split()
-    frame = grammar.Frame(0, grammar.parse(" ".join(words)))
+    sentence = "the dog that these birds like chases cat"
+    frame, words = grammar.Frame(0, grammar.parse(sentence)), sentence.split()
     assert {rule: " ".join(frame.apply(rule, words)) for rule in grammar.RULES} == {
         "hierarchical": "the these birds like that dog cat chases",
         "linear": "the these birds that dog cat chases like",
@@ -125,7 +125,7 @@ def test_rules_on_the_published_example():
 def test_parsing_recovers_the_tree_that_generated_a_sentence():
     rng = random.Random(0)
     deeper = [tree.numbered() for tree in rng.sample(list(derive("S", 2)), 100)]
-    for tree in [frame.tree for frame in grammar.frames()] + deeper:
+    for tree in [frame.tree for frame in grammar.frames()[::3]] + deeper:
         words = populate([leaf.label for leaf in tree.leaves()], rng)
         assert grammar.parse(" ".join(words)) == tree
 

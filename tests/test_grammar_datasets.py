@@ -36,9 +36,7 @@ def test_token_budgets_match_to_within_one_row(sets, task):
 
 
 def test_what_each_data_set_shows(sets):
-    copied = {
-        name: set(rows(data, "train", "copy")["Attachment Site"]) - {"None"} for name, data in sets.items()
-    }
+    copied = {name: set(rows(data, "train", "copy")["Attachment Site"]) - {"None"} for name, data in sets.items()}
     both = {"Subject", "Object"}
     assert copied == {"ce-rb": both, "ce": {"Subject"}, "rb": {"Object"}, "control": both}
     assert set(rows(sets["control"], "train")["tier"]) == {"ID", "T1", "T2", "T3"}
@@ -50,9 +48,7 @@ def test_what_each_data_set_shows(sets):
 def test_targets_are_copies_or_what_the_parser_gives(sets):
     for row in sets["control"].sample(300, random_state=0).itertuples():
         assert row.target == (row.source if row.task == "copy" else grammar.translate(row.source))
-        content = [
-            word.removesuffix("s") for word in row.source.split() if word not in ("the", "a", "this", "these")
-        ]
+        content = [word.removesuffix("s") for word in row.source.split() if word not in ("the", "a", "this", "these")]
         assert len(set(content)) == len(content)
 
 
@@ -61,9 +57,7 @@ def test_the_seed_decides_the_data():
     assert (grammar.held_out(3)["source"] == grammar.held_out(4)["source"]).mean() < 0.01
 
 
-@pytest.mark.parametrize(
-    ("name", "size", "message"), [("cerb", 10, "Choose from ce-rb"), ("ce", 0, "positive")]
-)
+@pytest.mark.parametrize(("name", "size", "message"), [("cerb", 10, "Choose from ce-rb"), ("ce", 0, "positive")])
 def test_bad_requests(name, size, message):
     with pytest.raises(InputError, match=message):
         grammar.dataset(name, size, 0)
@@ -89,8 +83,21 @@ def test_agreement_items_are_plain_english_with_numbers_crossed():
     for prefix in items["prefix"].str.lower().str.split():
         assert not set(prefix) & set(grammar.LEXICON["Adv"])
         assert all(prefix[i - 1] == "the" for i, word in enumerate(prefix) if word in nouns)
-    centre = items.query("site == 'Subject' and verb == 'matrix'")
-    assert centre.groupby(["gap", "head", "attractor"]).size().tolist() == [75] * 8
+    centre = items[items["construction"].str.startswith("matrix/ce")]
+    assert centre.groupby(["construction", "head", "attractor"]).size().tolist() == [75] * 8
     for row in centre.itertuples():
         found = [word for word in row.prefix.split() if word in nouns]
         assert ["pl" if word.endswith("s") else "sg" for word in found] == [row.head, row.attractor]
+
+
+def test_a_users_own_agreement_items(tmp_path):
+    path = tmp_path / "items.csv"
+    path.write_text("prefix,good,bad\nThe keys to the cabinet,are,is\n")
+    assert grammar.load_agreement(str(path)).to_numpy().tolist() == [
+        [2, "all", "none", "none", "The keys to the cabinet", "are", "is"]
+    ]
+    path.write_text("prefix,good,bad,head\nThe keys,are,is,plural\n")
+    with pytest.raises(InputError, match="row 2: the head must be sg, pl or none, not 'plural'"):
+        grammar.load_agreement(str(path))
+    with pytest.raises(InputError, match="builtin"):
+        grammar.load_agreement("published")

@@ -1,6 +1,6 @@
 """Grammar V2: a paired head-initial and head-final grammar, and all that derives from it."""
 
-from psycholing.stimuli.grammar.agreement import AGREEMENT_COLUMNS, agreement_items
+from psycholing.stimuli.grammar.agreement import agreement_items, load_agreement
 from psycholing.stimuli.grammar.datasets import dataset, held_out, row_tokens
 from psycholing.stimuli.grammar.enumeration import TIERS, Frame, frame_by_id, frames, frames_table
 from psycholing.stimuli.grammar.lexicon import LEXICON, WORDS
@@ -9,7 +9,6 @@ from psycholing.stimuli.grammar.productions import GRAMMAR, Tree
 from psycholing.stimuli.grammar.rules import RULES
 
 __all__ = [
-    "AGREEMENT_COLUMNS",
     "GRAMMAR",
     "LEXICON",
     "RULES",
@@ -23,6 +22,7 @@ __all__ = [
     "frames",
     "frames_table",
     "held_out",
+    "load_agreement",
     "parse",
     "row_tokens",
     "translate",

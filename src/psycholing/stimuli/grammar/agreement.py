@@ -5,10 +5,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from psycholing.errors import InputError
 from psycholing.stimuli.grammar.enumeration import Frame, frames
 from psycholing.stimuli.grammar.lexicon import LEXICON
+from psycholing.stimuli.tables import read_table, refuse_rows
 
-AGREEMENT_COLUMNS = ["item", "site", "gap", "verb", "head", "attractor", "prefix", "good", "bad"]
+_COLUMNS = ["item", "construction", "head", "attractor", "prefix", "good", "bad"]
+_SITES = {"Subject": "ce", "Object": "rb"}
 _OTHER = {"sg": "pl", "pl": "sg"}
 
 
@@ -24,31 +27,27 @@ def _is_plain(frame: Frame) -> bool:
     )
 
 
+def _construction(frame: Frame, verb: str) -> str:
+    """Such as `matrix/ce/object-gap`. A clause that comes after the verb can't bear on its score."""
+    site, gap = frame.clause
+    if verb == "matrix" and site != "Subject":
+        return "matrix"
+    return f"{verb}/{_SITES[site]}/{gap.lower().replace(' ', '-')}"
+
+
 def _rows(item: int, frame: Frame, lemmas: dict[str, list[int]]) -> Iterator[tuple[object, ...]]:
     """A row for each verb. Its attractor is the nearest earlier noun other than its subject."""
     leaves = frame.tree.leaves()
     unused = {category: iter(indices) for category, indices in lemmas.items()}
     picks = [next(unused[leaf.category]) if leaf.category in unused else 0 for leaf in leaves]
     # Always "the", so that only the noun shows its number.
-    words = [
-        "the" if leaf.category == "D" else LEXICON[leaf.label][i]
-        for leaf, i in zip(leaves, picks, strict=True)
-    ]
-    for clause, (head, verb) in zip(("matrix", "RC"), frame.dependencies, strict=False):
+    words = ["the" if leaf.category == "D" else LEXICON[leaf.label][i] for leaf, i in zip(leaves, picks, strict=True)]
+    for name, (head, verb) in zip(("matrix", "RC"), frame.dependencies, strict=False):
         at = verb.position - 1
-        others = [leaf.number for leaf in leaves[:at] if leaf.category == "N" and leaf != head]
-        bad = LEXICON[f"{verb.category}_{_OTHER[verb.number]}"][picks[at]]
+        others = ["none", *(leaf.number for leaf in leaves[:at] if leaf.category == "N" and leaf != head)]
         prefix = " ".join(words[:at]).capitalize()
-        yield (
-            item,
-            *frame.clause,
-            clause,
-            head.number,
-            others[-1] if others else "None",
-            prefix,
-            words[at],
-            bad,
-        )
+        bad = LEXICON[f"{verb.category}_{_OTHER[verb.number]}"][picks[at]]
+        yield item, _construction(frame, name), head.number, others[-1], prefix, words[at], bad
 
 
 def agreement_items(sets: int = 75, seed: int = 0) -> pd.DataFrame:
@@ -63,6 +62,20 @@ def agreement_items(sets: int = 75, seed: int = 0) -> pd.DataFrame:
         lemmas = {name: rng.sample(range(len(LEXICON[f"{name}_sg"])), 3) for name in ("N", "Vt", "Vi")}
         rows += [row for frame in plain for row in _rows(item, frame, lemmas)]
     # Sentences that differ only after a verb give that verb the same test.
-    return pd.DataFrame(rows, columns=AGREEMENT_COLUMNS).drop_duplicates(
-        ["item", "prefix", "good"], ignore_index=True
-    )
+    return pd.DataFrame(rows, columns=_COLUMNS).drop_duplicates(["item", "prefix", "good"], ignore_index=True)
+
+
+def load_agreement(stimuli: str) -> pd.DataFrame:
+    """The built-in items, or a table of your own with at least the columns `prefix`, `good` and `bad`."""
+    if stimuli == "builtin":
+        return agreement_items()
+    if stimuli == "published":
+        raise InputError('The source publishes no agreement items. Set stimuli to "builtin" or to a file.')
+    table = read_table(stimuli, [["prefix", "good", "bad"]])
+    defaults = {"item": table.index, "construction": "all", "head": "none", "attractor": "none"}
+    table = table.assign(**{name: value for name, value in defaults.items() if name not in table})
+    for name in ("head", "attractor"):
+        unknown = ~table[name].isin([*_OTHER, "none"])
+        refuse_rows(table, unknown, f"the {name} must be sg, pl or none, not {{{name}!r}}.")
+    refuse_rows(table, table["item"] == "", "the item is empty. Rows that share their words share an item.")
+    return table[_COLUMNS].reset_index(drop=True)

@@ -5,6 +5,8 @@ Nouns are animate, so that any of them can be any argument, and begin with a con
 good English, which would spoil an agreement test.
 """
 
+# ruff: noqa: SIM905
+
 import random
 from collections.abc import Sequence
 

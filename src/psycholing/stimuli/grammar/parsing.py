@@ -31,9 +31,7 @@ def _parser() -> lark.Lark:
     """The head-initial side of the grammar. A node is named after its production's index."""
     expansions = {slot: [f'"{word}"' for word in words] for slot, words in LEXICON.items()}
     for index, production in enumerate(PRODUCTIONS):
-        expansions.setdefault(production.phrase, []).append(
-            f"{' '.join(production.parts).lower()} -> p{index}"
-        )
+        expansions.setdefault(production.phrase, []).append(f"{' '.join(production.parts).lower()} -> p{index}")
     rules = [f"{name.lower()}: {' | '.join(options)}" for name, options in expansions.items()]
     return lark.Lark("\n".join([*rules, '%ignore " "']), start="s", lexer="basic")
 
