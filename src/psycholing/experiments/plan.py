@@ -64,7 +64,9 @@ def plan(
     for entry in entries:
         own = [model for name in entry["models"] for model in GROUPS.get(name, [name])]
         for model in own if entry.get("fixed") or not models else models:
-            parameters = defaults | entry["parameters"] | overrides | {"model": model}
+            given = (entry["parameters"] | overrides).items()
+            parameters = defaults | {name: _typed(name, value, defaults[name]) for name, value in given}
+            parameters["model"] = model
             jobs.append(Job(experiment, _variant_name(parameters, defaults, book), parameters))
     return jobs
 
@@ -85,7 +87,7 @@ def _variant_name(parameters: dict[str, Any], defaults: dict[str, Any], book: di
 def _typed(name: str, value: Any, default: Any) -> Any:
     """A value from the command line, in the type of the notebook's default."""
     if name == "sample":
-        if value == "all":
+        if value in ("all", None):
             return None
         if not str(value).isdecimal() or int(value) < 1:
             raise InputError(f"-p sample takes a positive whole number or 'all', not {value!r}.")

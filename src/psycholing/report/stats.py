@@ -41,14 +41,45 @@ def mean(values: ArrayLike, units: ArrayLike | None = None) -> Estimate:
     return bootstrap(lambda drawn: sums[drawn].sum() / sizes[drawn].sum(), len(sums))
 
 
-def bootstrap(statistic: Callable[[NDArray[np.int64]], float], n: int, resamples: int = RESAMPLES) -> Estimate:
-    """A percentile interval for `statistic`, a function of the indices of `n` independent units."""
+def bootstrap(
+    statistic: Callable[[NDArray[np.int64]], float], n: int, resamples: int = RESAMPLES, strata: ArrayLike | None = None
+) -> Estimate:
+    """A percentile interval for `statistic`, a function of the indices of `n` independent units.
+
+    With `strata`, each unit is replaced by one of its own stratum, as a stratified sample was drawn.
+    """
     value = float(statistic(np.arange(n)))
-    if n < 2:
+    if n < 2 or np.isnan(value):
         return Estimate(value, np.nan, np.nan, n)
+    codes = np.zeros(n, dtype=int) if strata is None else pd.factorize(np.asarray(strata))[0]
+    members, sizes = np.argsort(codes, kind="stable"), np.bincount(codes)
+    first, size = (sizes.cumsum() - sizes)[codes], sizes[codes]
     random = np.random.default_rng(0)
-    low, high = np.nanpercentile([statistic(random.integers(n, size=n)) for _ in range(resamples)], [2.5, 97.5])
+    draws = [statistic(members[first + (random.random(n) * size).astype(int)]) for _ in range(resamples)]
+    low, high = np.nanpercentile(draws, [2.5, 97.5])
     return Estimate(value, float(low), float(high), n)
+
+
+def auc(scores: ArrayLike, labels: ArrayLike, groups: ArrayLike) -> Estimate:
+    """The chance that a true item outscores a false one of its own group, averaged over the groups.
+
+    A tie counts half. Groups that have only one label say nothing, and are left out.
+    """
+    table = pd.DataFrame({"score": np.asarray(scores), "label": np.asarray(labels, bool), "group": np.asarray(groups)})
+    table = table[table.groupby("group")["label"].transform("nunique") == 2].sort_values(["group", "score"])
+    if table.empty:
+        return Estimate(np.nan, np.nan, np.nan, 0)
+    true, group = table["label"].to_numpy(), table.groupby("group").ngroup().to_numpy()
+    rank = table.groupby(["group", "score"]).ngroup().to_numpy()  # Equal scores share one.
+    group_of_rank = group[np.unique(rank, return_index=True)[1]]
+    trues, falses = np.bincount(group, true), np.bincount(group, ~true)
+
+    def mean_area(drawn: NDArray[np.int64]) -> float:
+        true_at, false_at = (np.bincount(rank[drawn], flags[drawn], rank.max() + 1) for flags in (true, ~true))
+        beaten = false_at.cumsum() - false_at / 2 - (falses.cumsum() - falses)[group_of_rank]
+        return (np.bincount(group_of_rank, true_at * beaten) / (trues * falses)).mean()
+
+    return bootstrap(mean_area, len(table), resamples=1000, strata=2 * group + true)
 
 
 def effect_size(differences: ArrayLike) -> Estimate:
@@ -56,10 +87,14 @@ def effect_size(differences: ArrayLike) -> Estimate:
     values = np.asarray(differences, dtype=float)
 
     def standardised(drawn: NDArray[np.int64]) -> float:
-        spread = values[drawn].std(ddof=1) if len(drawn) > 1 else 0
-        return values[drawn].mean() / spread if spread else np.nan
+        return values[drawn].mean() / values[drawn].std(ddof=1) if np.ptp(values[drawn]) else np.nan
 
     return bootstrap(standardised, len(values), resamples=2000)
+
+
+def rank_correlation(pairs: np.ndarray) -> float:
+    """Spearman's correlation of two columns; missing if either is constant."""
+    return np.corrcoef(stats.rankdata(pairs, axis=0).T)[0, 1] if np.ptp(pairs, axis=0).all() else np.nan
 
 
 def spearman(x: ArrayLike, y: ArrayLike, units: ArrayLike | None = None) -> Estimate:
@@ -69,8 +104,7 @@ def spearman(x: ArrayLike, y: ArrayLike, units: ArrayLike | None = None) -> Esti
     n = codes.max() + 1
 
     def correlation(drawn: NDArray[np.int64]) -> float:
-        rows = np.repeat(pairs, np.bincount(drawn, minlength=n)[codes], axis=0)
-        return np.corrcoef(stats.rankdata(rows, axis=0).T)[0, 1]
+        return rank_correlation(np.repeat(pairs, np.bincount(drawn, minlength=n)[codes], axis=0))
 
     return bootstrap(correlation, int(n), resamples=1000)
 

@@ -21,7 +21,7 @@ from psycholing.scoring.loading import load
 from psycholing.scoring.masked import PSEUDO_LIKELIHOODS, MaskedEngine
 from psycholing.scoring.pipeline import Pipeline
 from psycholing.scoring.texts import Texts, as_texts, join_continuations
-from psycholing.scoring.tokens import WORD, Tokens, crossed_joins, unit_edges
+from psycholing.scoring.tokens import WORD, Tokens, crossed_joins, tokenize, unit_edges
 from psycholing.scoring.units import METRICS, boundary_correction, unit_surprisals
 from psycholing.scoring.windows import TOKEN
 
@@ -151,6 +151,10 @@ class Scorer:
             )
         table.insert(1, "text", [text[start:].strip() for text, start in zip(texts, starts, strict=True)])
         return self._finish(table.assign(scored=texts), bos, boundary, nats)
+
+    def count_tokens(self, texts: Texts) -> list[int]:
+        """The length of each text in tokens, without BOS. Compare it with `context`."""
+        return [len(tokens.ids) for tokens in tokenize(self._pipeline.loaded.tokenizer, as_texts(texts))]
 
     def require_causal(self, purpose: str) -> None:
         """Refuse a masked model where a word's score must depend only on the words before it."""

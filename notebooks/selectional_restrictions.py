@@ -1,0 +1,132 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Selectional restrictions, for one model
+#
+# *Drink* takes a liquid, and *scold* takes someone who can listen. Is a language model more surprised by a
+# word that breaks such a restriction than by one that keeps it? And is that because it knows the
+# restriction, or because it likes words that go with the topic?
+#
+# To test another model, change `model` below and run all the cells. For your own items, set `stimuli` to
+# a file with the columns `prefix`, `expected` and `anomalous`, and perhaps `item` and `kind`.
+
+# %%
+from importlib.util import find_spec
+
+REPOSITORY = ""  # The project's git address, from which a fresh machine such as Colab installs it.
+if find_spec("psycholing") is None:
+    import subprocess
+    import sys
+
+    if not REPOSITORY:
+        raise RuntimeError("psycholing is not installed. Set REPOSITORY in this cell to its git address.")
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", f"git+{REPOSITORY}"], check=True)
+
+# %% tags=["parameters"]
+model = "openai-community/gpt2"  # A causal or masked model: a Hugging Face name, or a folder.
+stimuli = "builtin"  # "builtin", "published" (DTFit and EventsAdapt), or the path of your own file.
+revision = None
+device = None  # None takes a GPU if there is one.
+dtype = "float32"
+output = "output/selectional_restrictions"
+
+# %%
+from IPython.display import display
+
+from psycholing import Scorer, signature
+from psycholing.experiments.selectional_restrictions import score_items
+from psycholing.report import selectional_restrictions as analysis
+from psycholing.report import stats
+from psycholing.report.store import save_run
+from psycholing.report.style import plot_estimates
+from psycholing.stimuli.selectional import load_items
+
+# %% [markdown]
+# ## Stimuli
+#
+# The built-in items are model-written, and not normed with people. They come in three sets:
+#
+# - `pairs`: 12 simple pairs, as in the study that we re-test.
+# - `crossed`: 120 sets of two contexts and two targets. Each target is expected once and anomalous once.
+# - `association`: 30 items with two violations each, one related to the topic and one not.
+#
+# Here are the first rows of each set.
+
+# %%
+items = load_items(stimuli)
+items.groupby("set").head(4)
+
+# %% [markdown]
+# ## Scoring
+#
+# A completion is scored whole, however many tokens it has, and with the word-boundary correction. A masked
+# model gives its pseudo-likelihood instead. The published sets are scored as whole sentences.
+
+# %%
+scorer = Scorer(model, revision=revision, device=device, dtype=dtype)
+scores = score_items(scorer, items)
+print(signature(scores))
+
+# %% [markdown]
+# ## Analysis
+#
+# The gap of a pair is the surprisal of the anomalous word less that of the expected one. Below are its mean
+# in bits with a 95% interval, its effect size `d`, and a permutation `p`, corrected for the number of rows.
+
+# %%
+pairs = analysis.gaps(scores)
+tests = analysis.paired_tests(pairs, ["set", "kind"], "gap")
+tests.round(3)
+
+# %% [markdown]
+# Accuracy is the share of pairs with a positive gap. Chance is 0.5.
+
+# %%
+stats.by(pairs, ["set", "kind"], analysis.accuracy, "right", "unit").round(3)
+
+# %% [markdown]
+# A simple gap can come from the anomalous word being rarer or longer. In a crossed set that helps one half
+# as much as it hurts the other, so the sum of the two gaps, the interaction, is free of it. A model that
+# ignored the context would never get both halves right.
+
+# %%
+sets = analysis.crossed_sets(pairs)
+if len(sets):
+    display(stats.by(sets, "kind", stats.mean, "interaction").round(2))
+    display(stats.by(sets, "kind", stats.wilson, "both_right").round(3))
+
+# %% [markdown]
+# In the figure, a model that knows the restriction puts `expected` far to the left of `anomalous`. If it went
+# by topic alone, the `associated` violation would sit beside `expected`.
+
+# %%
+means = stats.by(scores, ["set", "kind", "role"], stats.mean, "surprisal", "unit")
+means["items"] = means["set"] + ": " + means["kind"]
+plot_estimates(means, "Mean surprisal (bits), with its 95% interval", row="items", series="role")
+
+# %% [markdown]
+# DTFit, one of the published sets, comes with people's ratings. If it was loaded, we correlate with them.
+
+# %%
+tables = {"scores": scores, "tests": tests}
+if "rating" in items:
+    tables["correlations"] = analysis.rating_correlations(scores, items["rating"])
+    display(tables["correlations"].round(3))
+
+# %% [markdown]
+# ## Save
+#
+# The tables go to the folder `output`, with a record of how they were made. The book's chapter on
+# selectional restrictions has the interactions by kind for each of its models, GPT-2 among them: yours should
+# agree. To add a model to that chapter, run `psycholing run selectional_restrictions --model NAME`.
+
+# %%
+save_run(output, tables, stimuli=items, settings=scores.attrs)
