@@ -35,7 +35,7 @@ def fetch(name: str, path: str) -> Path:
     checksum, full_path = files_of(name)[path], f"{REPOSITORIES[name]}/{path}"
     folder = _mirror_folder()
     source = f"{folder or os.environ.get('PSYCHOLING_DATA_MIRROR') or HOST}".rstrip("/") + f"/{full_path}"
-    target = _cache() / full_path
+    target = cache_folder() / full_path
     pooch.get_logger().setLevel("WARNING")
     try:
         pooch.retrieve(source, checksum, target.name, target.parent, downloader=_copy if folder else None)
@@ -53,7 +53,7 @@ def fetch(name: str, path: str) -> Path:
 def at_hand(name: str, path: str) -> Path | None:
     """The file, if an intact copy is in the cache or a mirror folder. Never uses the network."""
     full_path = f"{REPOSITORIES[name]}/{path}"
-    places = [folder / full_path for folder in (_cache(), _mirror_folder()) if folder]
+    places = [folder / full_path for folder in (cache_folder(), _mirror_folder()) if folder]
     return next((p for p in places if p.is_file() and pooch.file_hash(str(p)) == files_of(name)[path]), None)
 
 
@@ -63,7 +63,7 @@ def _checksums() -> dict[str, dict[str, str]]:
     return {name: {path: checksum for owner, path, checksum in lines if owner == name} for name in REPOSITORIES}
 
 
-def _cache() -> Path:
+def cache_folder() -> Path:
     return Path(os.environ.get("PSYCHOLING_CACHE") or pooch.os_cache("psycholing")).expanduser() / "data"
 
 

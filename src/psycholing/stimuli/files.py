@@ -35,7 +35,7 @@ def require_size(size: int, path: str | Path) -> None:
 
 def read_text(path: str | Path) -> str:
     """UTF-8, UTF-16 or UTF-32 with a byte-order mark, or else Windows-1252; line ends become `\\n`."""
-    decoded = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252"])
+    decoded = UnicodeDammit(read_bytes(path) or b"\n", user_encodings=["utf-8", "windows-1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     if "\0" in text or decoded.contains_replacement_characters or not encoding.startswith(("utf", "windows-1252")):
         raise InputError(f"{name_of(path)} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")

@@ -31,6 +31,8 @@ def read_table(source: Source, layouts: Sequence[Sequence[str]] = TEXT_COLUMNS) 
     else:
         name, readings = files.name_of(source), grids(source)
     grid, header, columns, required = _find_header(readings, layouts, name)
+    while columns[-1].startswith("unnamed_"):  # Text under a trailing separator is a sentence cut at a comma.
+        columns.pop()
     if skipped := [number for number, cells in grid.top if number < header and any(map(str.strip, cells))]:
         warnings.warn(f"{name}: the header is row {header}; {len(skipped)} row(s) above it were skipped.", stacklevel=2)
 

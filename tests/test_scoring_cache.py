@@ -1,0 +1,105 @@
+"""The score cache, and model revisions."""
+
+import shutil
+import subprocess
+import sys
+
+import huggingface_hub
+import pytest
+from pytest import approx
+from tiny_models import altered
+
+from psycholing import InputError, Scorer, signature
+
+TEXTS = [f"{number} dogs ran home to the cabinet." for number in range(300)]
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("PSYCHOLING_CACHE", str(tmp_path / "cache"))
+
+
+def watch(scorer, stop_after=None):
+    """A list that grows at every pass through the model."""
+    passes = []
+
+    def count(*_):
+        if len(passes) == stop_after:
+            raise KeyboardInterrupt
+        passes.append(1)
+
+    scorer._pipeline.loaded.model.get_input_embeddings().register_forward_hook(count)
+    return passes
+
+
+def test_an_interrupted_run_resumes(tiny, scorer):
+    first, second, uncached = Scorer(tiny("gpt2")), Scorer(tiny("gpt2")), Scorer(tiny("gpt2"), cache=False)
+    watch(first, stop_after=4)
+    with pytest.raises(KeyboardInterrupt):
+        first.words(TEXTS)
+    rest, whole = watch(second), watch(uncached)
+    assert second.words(TEXTS)["surprisal"].tolist() == approx(uncached.words(TEXTS)["surprisal"].tolist(), abs=1e-3)
+    assert 0 < len(rest) <= len(whole) - 3
+    rest.clear()
+    second.words(TEXTS)
+    assert rest == []
+
+
+def test_the_cache_tells_settings_apart(tiny):
+    for model, options in [
+        ("gpt2", {}),
+        ("gpt2", {"dtype": "bfloat16"}),
+        ("gpt2", {"context": 8}),
+        ("bert", {}),
+        ("bert", {"pll": "original"}),
+    ]:
+        cached, fresh = (Scorer(tiny(model), cache=cache, **options) for cache in (True, False))
+        for call in [{}, {"bos": False}, {"boundary": False}, {"nats": True}]:
+            expected = fresh.words(TEXTS[0], **call)["surprisal"].tolist()
+            assert cached.words(TEXTS[0], **call)["surprisal"].tolist() == approx(expected, abs=1e-4, nan_ok=True)
+
+
+def test_new_weights_in_the_same_folder_get_new_scores(tiny, tmp_path):
+    folder = shutil.copytree(tiny("gpt2"), tmp_path / "model")
+    before = Scorer(folder).sentences(TEXTS[0])["surprisal"][0]
+    altered(tiny("gpt2"), folder, lambda model: model.lm_head.weight.mul_(2))
+    assert Scorer(folder).sentences(TEXTS[0])["surprisal"][0] != approx(before, abs=0.1)
+
+
+def test_revisions_load_their_own_weights(tiny, scorer, tmp_path, monkeypatch):
+    """Two branches of one model, laid out as the hub's client keeps them."""
+    repository = tmp_path / "hub" / "models--lab--tiny"
+    (repository / "refs").mkdir(parents=True)
+    for branch, commit, scale in [("main", "a" * 40, 1), ("step1000", "b" * 40, 2)]:
+        altered(tiny("gpt2"), repository / "snapshots" / commit, lambda model, by=scale: model.lm_head.weight.mul_(by))
+        (repository / "refs" / branch).write_text(commit)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+
+    final, early = (Scorer("lab/tiny", revision=revision).sentences(TEXTS[0]) for revision in (None, "step1000"))
+    assert final["surprisal"][0] == approx(scorer.sentences(TEXTS[0])["surprisal"][0])
+    assert early["surprisal"][0] != approx(final["surprisal"][0], abs=0.1)
+    assert signature(early).startswith("model:lab/tiny@bbbbbbbb|dtype:float32|bos:yes|boundary:no|unit:bits")
+    with pytest.raises(InputError, match="at revision step7"):
+        Scorer("lab/tiny", revision="step7")
+    with pytest.raises(InputError, match="Can't load the model lab/absent. Give a Hugging Face name"):
+        Scorer("lab/absent")
+
+
+def test_two_processes_share_the_cache(tiny, scorer, write):
+    files = [write("first.txt", "\n".join(TEXTS[:200])), write("second.txt", "\n".join(TEXTS[100:]))]
+    command = [sys.executable, "-m", "psycholing", "score", "--model", tiny("gpt2")]
+    processes = [subprocess.Popen([*command, f], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) for f in files]
+    messages = [process.communicate()[1] for process in processes]
+    assert [process.returncode for process in processes] == [0, 0] and b"cache" not in b"".join(messages).lower()
+    reader = Scorer(tiny("gpt2"))
+    passes = watch(reader)
+    assert reader.words(TEXTS)["surprisal"].tolist() == approx(scorer.words(TEXTS)["surprisal"].tolist(), abs=1e-3)
+    assert passes == []
+
+
+def test_a_damaged_cache_costs_nothing_but_time(tiny, tmp_path):
+    expected = Scorer(tiny("gpt2")).words(TEXTS[0])
+    next(tmp_path.glob("cache/scores/*.sqlite")).write_bytes(b"not a database" * 100)
+    with pytest.warns(UserWarning, match="without the cache"):
+        assert Scorer(tiny("gpt2")).words(TEXTS[0]).equals(expected)

@@ -1,0 +1,57 @@
+"""Against textbook values, SciPy, and counting."""
+
+import numpy as np
+import pandas as pd
+import scipy.stats
+from pytest import approx
+
+from psycholing.report import stats
+
+RANDOM = np.random.default_rng(1)
+X, Y = RANDOM.normal(size=(2, 200))
+
+
+def test_wilson():
+    z, n, p = 1.959964, 28, 24 / 28
+    centre, half = p + z**2 / (2 * n), z * np.sqrt(p * (1 - p) / n + z**2 / (4 * n**2))
+    expected = (p, (centre - half) / (1 + z**2 / n), (centre + half) / (1 + z**2 / n), n)
+    assert stats.wilson([True] * 24 + [False] * 4) == approx(expected)
+
+
+def test_the_bootstrap_is_seeded_and_near_the_normal_interval():
+    assert stats.mean(X) == stats.mean(X)
+    assert stats.mean(X)[1:3] == approx(scipy.stats.norm.interval(0.95, X.mean(), scipy.stats.sem(X)), abs=0.01)
+
+
+def test_copies_within_a_unit_add_no_certainty():
+    assert stats.mean(X.repeat(4), np.arange(200).repeat(4)) == approx(stats.mean(X))
+    assert stats.spearman(X.repeat(3), Y.repeat(3), np.arange(200).repeat(3)) == approx(stats.spearman(X, Y))
+
+
+def test_strata_keep_their_sizes():
+    labels = X > 0.5
+    assert stats.bootstrap(lambda drawn: labels[drawn].mean(), 200, 50, labels)[:3] == approx([labels.mean()] * 3)
+
+
+def test_exact_tests():
+    assert stats.mcnemar([1] * 7 + [0, 1, 0], [0] * 7 + [1, 1, 0]) == approx(2 * 9 / 2**8)
+    assert stats.mcnemar([1, 0], [1, 0]) == 1
+    assert stats.sign_flip(np.arange(1, 13)) == approx(2 / 2**12)
+    assert stats.sign_flip(X + 0.1) == approx(scipy.stats.ttest_1samp(X + 0.1, 0).pvalue, abs=0.03)
+    assert stats.holm([0.01, 0.04, 0.03, 0.005]).tolist() == approx([0.03, 0.06, 0.06, 0.02])
+
+
+def test_effect_size_and_correlation():
+    assert stats.effect_size(X + 1).estimate == approx(scipy.stats.ttest_1samp(X + 1, 0).statistic / np.sqrt(200))
+    assert stats.spearman(X.round(), X + Y).estimate == approx(scipy.stats.spearmanr(X.round(), X + Y).statistic)
+
+
+def test_auc_compares_within_groups_only():
+    table = pd.DataFrame({"score": (X + Y).round(), "label": Y > 0, "group": np.arange(200) % 3})
+    areas = [
+        np.mean([(a > b) + (a == b) / 2 for a in rows["score"][rows["label"]] for b in rows["score"][~rows["label"]]])
+        for _, rows in table.groupby("group")
+    ]
+    estimate = stats.auc(table["score"] + 100 * table["group"], table["label"], table["group"])
+    assert estimate.estimate == approx(np.mean(areas)) and estimate.low < estimate.estimate < estimate.high
+    assert stats.auc([1, 2], [True, True], ["a", "a"]).n == 0

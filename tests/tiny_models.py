@@ -1,0 +1,146 @@
+"""Tiny random models with small tokenizers of the three usual kinds, and the plain, slow way to score them."""
+
+import math
+
+import torch
+import transformers
+from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
+
+SENTENCES = [
+    "The keys to the cabinet are on the table.",
+    "The keys to the cabinet is on the table.",
+    "The keys to the cabinet",
+    "The key was lost, and the dog that we saw ran home.",
+    "The beekeeper's overcaffeinated niece left.",
+    "Answer: yes",
+    "Zoë ate 寿司 🍣",
+    "The kettle boiled.",
+    "The kettle boiled.",
+]
+_CORPUS = [text for text in SENTENCES if text.isascii() and "bee" not in text] * 5
+_SHAPE = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4, "initializer_range": 0.2}
+_BLOCKS = _SHAPE | {"intermediate_size": 64, "max_position_embeddings": 512}
+_GROUPED = _BLOCKS | {"num_key_value_heads": 2, "head_dim": 8}
+
+
+def byte_level():
+    tokenizer = Tokenizer(models.BPE())
+    tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.ByteLevel(add_prefix_space=False), decoders.ByteLevel()
+    alphabet = pre_tokenizers.ByteLevel.alphabet()
+    specials = ["<s>", "<pad>", "</s>", "<mask>"]
+    tokenizer.train_from_iterator(_CORPUS, trainers.BpeTrainer(initial_alphabet=alphabet, special_tokens=specials))
+    return tokenizer, {"eos_token": "</s>"}
+
+
+def roberta_style():
+    tokenizer, _ = byte_level()
+    tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0), add_prefix_space=False)
+    return tokenizer, {"bos_token": "<s>", "eos_token": "</s>", "pad_token": "<pad>", "mask_token": "<mask>"}
+
+
+def sentencepiece():
+    """Puts a space before the text, and adds BOS itself, as Llama's does."""
+    tokenizer = Tokenizer(models.BPE(unk_token="<unk>"))
+    tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.Metaspace(), decoders.Metaspace()
+    letters = [chr(code) for code in range(33, 127)]
+    trainer = trainers.BpeTrainer(initial_alphabet=letters, special_tokens=["<unk>", "<s>", "</s>"])
+    tokenizer.train_from_iterator(_CORPUS, trainer)
+    tokenizer.post_processor = processors.TemplateProcessing("<s> $A", special_tokens=[("<s>", 1)])
+    return tokenizer, {"bos_token": "<s>", "eos_token": "</s>", "unk_token": "<unk>"}
+
+
+def wordpiece():
+    tokenizer = Tokenizer(models.WordPiece(unk_token="[UNK]"))
+    tokenizer.normalizer = normalizers.BertNormalizer(lowercase=False)
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    specials = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+    tokenizer.train_from_iterator(SENTENCES, trainers.WordPieceTrainer(vocab_size=90, special_tokens=specials))
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
+    return tokenizer, dict(
+        zip(["pad_token", "unk_token", "cls_token", "sep_token", "mask_token"], specials, strict=True)
+    )
+
+
+CAUSAL = {
+    "gpt2": (byte_level, _SHAPE | {"n_positions": 512}),
+    "gpt_neox": (byte_level, _BLOCKS),
+    "gpt_neo": (byte_level, _BLOCKS | {"attention_types": [[["global", "local"], 1]], "window_size": 24}),
+    "llama": (sentencepiece, _GROUPED),
+    "qwen2": (byte_level, _GROUPED),
+    "mistral": (sentencepiece, _GROUPED | {"sliding_window": 6}),
+    "gemma": (sentencepiece, _GROUPED),
+    "gemma2": (sentencepiece, _GROUPED | {"sliding_window": 4096, "final_logit_softcapping": 30.0}),
+    "opt": (byte_level, _SHAPE | {"ffn_dim": 64, "word_embed_proj_dim": 16, "init_std": 0.2}),
+    "bloom": (byte_level, _SHAPE),
+    "mamba": (byte_level, {"hidden_size": 32, "num_hidden_layers": 2, "state_size": 4}),
+}
+MASKED = {"bert": (wordpiece, _BLOCKS), "roberta": (roberta_style, _BLOCKS)}
+
+
+def save_tiny_model(name, folder):
+    make_tokenizer, shape = (CAUSAL | MASKED)[name]
+    backend, specials = make_tokenizer()
+    tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=backend, **specials)
+    # As in Pythia, the output layer is wider than the vocabulary.
+    config = transformers.AutoConfig.for_model(name, vocab_size=len(tokenizer) + 7, **shape)
+    torch.manual_seed(0)
+    loader = transformers.AutoModelForMaskedLM if name in MASKED else transformers.AutoModelForCausalLM
+    loader.from_config(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+def altered(source, folder, change):
+    """A copy of a causal model after `change(model)`."""
+    model = transformers.AutoModelForCausalLM.from_pretrained(source)
+    with torch.no_grad():
+        change(model)
+    model.save_pretrained(folder)
+    transformers.AutoTokenizer.from_pretrained(source).save_pretrained(folder)
+    return folder
+
+
+class Plain:
+    """One sentence at a time, through an untouched model. Shares no code with the package."""
+
+    def __init__(self, name, masked=False):
+        loader = transformers.AutoModelForMaskedLM if masked else transformers.AutoModelForCausalLM
+        self.model = loader.from_pretrained(name, dtype=torch.float32).eval().requires_grad_(False)
+        self.tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+        bos = self.tokenizer.bos_token_id
+        self.bos = self.tokenizer.eos_token_id if bos is None else bos
+
+    def ids(self, text):
+        return self.tokenizer(text, add_special_tokens=False).input_ids
+
+    def distributions(self, ids):
+        return self.model(torch.tensor([ids])).logits[0].double().softmax(-1)
+
+    def bits(self, ids):
+        """Of each token but the first."""
+        probabilities = self.distributions(ids)
+        return [-math.log2(probabilities[place, token]) for place, token in enumerate(ids[1:])]
+
+    def tokens(self, text, bos=True):
+        return self.bits([self.bos, *self.ids(text)]) if bos else [math.nan, *self.bits(self.ids(text))]
+
+    def corrected_words(self, text):
+        """Straight from the definition, scoring each growing prefix anew."""
+        vocabulary, eos = self.tokenizer.get_vocab(), self.tokenizer.eos_token_id
+        spaced = [index for token, index in vocabulary.items() if token[0] in "Ġ▁"]
+        opening = spaced + [eos] if self.ids(text)[0] in spaced else sorted(set(vocabulary.values()) - set(spaced))
+        totals, words = [-math.log2(self.distributions([self.bos])[-1, opening].sum())], text.split(" ")
+        for count in range(1, len(words) + 1):
+            ids = [self.bos, *self.ids(" ".join(words[:count]))]
+            totals.append(sum(self.bits(ids)) - math.log2(self.distributions(ids)[-1, spaced + [eos]].sum()))
+        return [after - before for before, after in zip(totals, totals[1:], strict=False)]
+
+    def pseudo_likelihood(self, text, whole_words):
+        encoding, bits = self.tokenizer(text), []
+        words = encoding.word_ids()
+        for place, word in enumerate(words):
+            if word is not None:
+                hidden = [i for i in range(place, len(words)) if i == place or (whole_words and words[i] == word)]
+                ids = [self.tokenizer.mask_token_id if i in hidden else t for i, t in enumerate(encoding.input_ids)]
+                bits.append(-math.log2(self.distributions(ids)[place, encoding.input_ids[place]]))
+        return bits
