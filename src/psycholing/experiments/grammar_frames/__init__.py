@@ -1,7 +1,7 @@
 """Grammar V2: what a network trained from scratch learns, and whether pretrained models get agreement."""
 
 from psycholing.experiments.grammar_frames.decoding import predict
-from psycholing.experiments.grammar_frames.pretrained import load_items, rescore, score_agreement
+from psycholing.experiments.grammar_frames.pretrained import rescore, score_agreement
 from psycholing.experiments.grammar_frames.training import describe, new_network, recompute, train
 
-__all__ = ["describe", "load_items", "new_network", "predict", "recompute", "rescore", "score_agreement", "train"]
+__all__ = ["describe", "new_network", "predict", "recompute", "rescore", "score_agreement", "train"]

@@ -5,19 +5,11 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from psycholing.errors import InputError
 from psycholing.report.store import Run
-from psycholing.stimuli.grammar import AGREEMENT_COLUMNS, agreement_items
+from psycholing.stimuli.grammar import load_agreement
 
 if TYPE_CHECKING:  # Training a network has no need to load transformers.
     from psycholing.scoring.scorer import Scorer
-
-
-def load_items(stimuli: str) -> pd.DataFrame:
-    """The built-in agreement items, or a table of your own with the same columns."""
-    if stimuli == "builtin":
-        return agreement_items()
-    raise NotImplementedError
 
 
 def score_agreement(scorer: "Scorer", items: pd.DataFrame) -> pd.DataFrame:
@@ -32,5 +24,5 @@ def score_agreement(scorer: "Scorer", items: pd.DataFrame) -> pd.DataFrame:
 
 def rescore(run: Run, scorer: "Scorer", items: Sequence[object]) -> pd.DataFrame:
     """For `psycholing verify`."""
-    stimuli = load_items(run.parameters["stimuli"])
+    stimuli = load_agreement(run.parameters["stimuli"])
     return score_agreement(scorer, stimuli[stimuli["item"].isin(items)])
