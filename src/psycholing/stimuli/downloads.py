@@ -1,6 +1,7 @@
 """Third-party data: pinned to a commit, checked against its hash, and cached. None of it is in the project."""
 
 import os
+import warnings
 from functools import cache
 from pathlib import Path
 from shutil import copyfile
@@ -8,10 +9,13 @@ from typing import Any
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
-import pooch
 import requests
 
 from psycholing.errors import InputError, MissingDataError
+
+with warnings.catch_warnings():  # In a notebook, pooch's progress bar asks for widgets that we never show.
+    warnings.filterwarnings("ignore", "IProgress not found")
+    import pooch
 
 HOST = "https://raw.githubusercontent.com"
 REPOSITORIES = {

@@ -33,6 +33,9 @@ class Suite:
         self._refuse(~self.cells["region"].isin(self.regions), "region {region} is not in region_meta")
         has_text = (self.cells["content"].str.strip() != "").groupby([self.cells["item"], self.cells["condition"]])
         self._refuse(~has_text.transform("any"), "every region is empty")
+        # A slip in one region's condition name would otherwise cut that region out of its sentence.
+        items_with = self.cells.groupby("condition")["item"].transform("nunique")
+        self._refuse(items_with < len(self.items), "not every item has this condition")
         for number, formula in enumerate(self.predictions, 1):
             try:
                 self._check_terms(formula)
@@ -81,8 +84,6 @@ class Suite:
                 raise formula.error(place, f"the conditions are {', '.join(self.conditions)}, not {term.condition!r}")
             if term.region is not None and term.region not in self.regions:
                 raise formula.error(place, f"the regions are {', '.join(map(str, self.regions))}, not {term.region}")
-            cells = self.cells[self.cells["condition"] == term.condition]
-            present = set(cells["item"] if term.region is None else cells["item"][cells["region"] == term.region])
-            if lacking := [item for item in self.items if item not in present]:
-                what = "" if term.region is None else f"region {term.region} in "
-                raise formula.error(place, f"item {lacking[0]} has no {what}condition {term.condition!r}")
+            cells = self.cells[(self.cells["condition"] == term.condition) & (self.cells["region"] == term.region)]
+            if term.region is not None and (lacking := set(self.items) - set(cells["item"])):
+                raise formula.error(place, f"item {min(lacking)} has no region {term.region} in {term.condition!r}")

@@ -1,0 +1,33 @@
+title: What language models know
+author: The psycholing authors
+copyright: "2026"
+only_build_toc_files: true
+# The book's root is the project's, so Sphinx would otherwise read the environment too.
+exclude_patterns: [".*", "_build", "src", "tests", "benchmarks", "results", "output", "README.md", "**.ipynb_checkpoints"]
+bibtex_bibfiles: [book/refs.bib]
+
+execute:
+  execute_notebooks: force
+  exclude_patterns: ["notebooks/*"] # They need a model, so they carry their outputs.
+  timeout: 300
+
+parse:
+  myst_enable_extensions: [colon_fence, dollarmath, deflist, linkify]
+
+sphinx:
+  recursive_update: true
+  extra_extensions: [sphinx-mathjax-offline]
+  local_extensions:
+    fresh_chapters: book/_ext
+    no_thebe: book/_ext
+  config:
+    nb_execution_raise_on_error: true
+    nb_execution_show_tb: true
+    nb_eval_name_regex: ".*"
+    nb_output_stderr: warn
+    bibtex_reference_style: author_year
+    myst_heading_anchors: 3
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
+    html_theme_options:
+      navbar_persistent: []

@@ -1,0 +1,105 @@
+"""Promises about the project as a whole: paired notebooks, stored results, and one-way imports."""
+
+import ast
+import json
+import re
+
+import nbformat
+import pandas as pd
+import pytest
+from conftest import ROOT
+
+from psycholing import read_suite
+from psycholing.experiments import notebooks, plan
+from psycholing.report.store import find_runs, run_folder
+from psycholing.stimuli.center_embedding import load_suites
+from psycholing.stimuli.pretens import load_graded, load_sentences
+from psycholing.stimuli.selectional import load_items
+
+NOTEBOOKS = sorted(path.stem for path in notebooks.FOLDER.glob("*.py"))
+COMMITTED = [*notebooks.FOLDER.glob("*.*"), *(ROOT / "results").rglob("*.*"), *ROOT.glob("src/*/stimuli/builtin/*.csv")]
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_a_notebook_matches_its_source_and_has_that_codes_outputs(name):
+    source, paired = notebooks.read_source(name), nbformat.read(notebooks.FOLDER / f"{name}.ipynb", 4)
+
+    def content(notebook):
+        return [(cell.cell_type, cell.source, cell.metadata.get("tags", [])) for cell in notebook.cells]
+
+    advice = f"run: make notebooks NAMES={name}"
+    assert content(paired) == content(source), advice
+    assert paired.metadata["psycholing"]["outputs_of"] == notebooks.code_hash(source), advice
+    code = [cell for cell in paired.cells if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1)), advice
+    assert any("image/png" in output.get("data", {}) for cell in code for output in cell.outputs)
+
+
+@pytest.mark.parametrize("experiment", plan.EXPERIMENTS)
+def test_every_run_of_the_book_is_stored(experiment):
+    assert list(notebooks.default_parameters(experiment))[:2] == ["model", "stimuli"]
+    stored = {run.folder: run for run in find_runs(experiment, results=ROOT / "results")}
+    for job in plan.plan(experiment, [], [], {}, full=False):
+        run = stored[run_folder(ROOT / "results", experiment, job.parameters["model"], None, job.variant)]
+        assert run.parameters.items() <= job.parameters.items()
+        assert all(len(run.table(name)) for name in run.record["tables"])
+
+
+@pytest.mark.parametrize("stimuli", ["builtin", "published"])
+def test_stored_outcomes_follow_from_stored_scores(third_party, stimuli):
+    if stimuli == "published":
+        third_party("syntaxgym")
+    suites = load_suites(stimuli)
+    for run in find_runs("center_embedding", stimuli, ROOT / "results"):
+        scores = run.table("scores")
+        again = pd.concat(
+            [suite.outcomes(scores[scores["suite"] == suite.name]) for suite in suites], ignore_index=True
+        )
+        pd.testing.assert_frame_equal(run.table("outcomes"), again, atol=1e-4)
+
+
+def test_results_are_small_and_name_no_local_path():
+    assert sum(path.stat().st_size for path in (ROOT / "results").rglob("*.*")) < 25_000_000
+    assert [path for path in COMMITTED if re.search(r"/(home|root|tmp|work|Users)/\w+/", path.read_text("utf-8"))] == []
+
+
+def test_no_third_party_sentence_is_committed(third_party):
+    def words(text):
+        return tuple(re.findall(r"[^\W\d_]+", text.lower()))
+
+    third_party("events"), third_party("pretens")
+    sentences = [*load_items("published")["target"]]
+    for language in ("it", "en", "fr"):
+        sentences += [*pd.concat([*load_sentences("published", language), load_graded(language, None)])["text"]]
+    for path, file in third_party("syntaxgym").items():
+        if path.endswith(".json"):
+            sentences += [*read_suite(file).cells.groupby(["item", "condition"])["content"].agg(" ".join)]
+    for path, file in third_party("blimp").items():
+        if path.startswith("data/"):
+            sentences += [json.loads(line)["sentence_good"] for line in file.read_text("utf-8").splitlines()]
+    theirs = {found for found in map(words, sentences) if len(found) >= 5}
+    openings, lengths = {sentence[:5] for sentence in theirs}, {len(sentence) for sentence in theirs}
+
+    def borrowed(text):
+        # Markup and pictures are dropped, so that a sentence spread over a table's cells is found too.
+        found = words(re.sub(r'"image/png": "[^"]*"|<[^<>]*>|\\n', " ", text))
+        starts = [start for start in range(len(found)) if found[start : start + 5] in openings]
+        return [found[start : start + n] for start in starts for n in lengths if found[start : start + n] in theirs]
+
+    assert borrowed("<td>" + "</td><td>".join(sentences[0].split()))
+    assert {path.name: found for path in COMMITTED if (found := borrowed(path.read_text("utf-8")))} == {}
+
+
+@pytest.mark.parametrize(
+    "package, allowed",
+    [("scoring", []), ("stimuli", []), ("report", ["stimuli"]), ("experiments", ["scoring", "stimuli", "report"])],
+)
+def test_imports_go_one_way(package, allowed):
+    imported = set()
+    for path in (ROOT / "src/psycholing" / package).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                imported |= {prefix + alias.name for alias in node.names}
+    siblings = {name.split(".")[1] for name in imported if name.startswith("psycholing.")}
+    assert package in siblings and siblings <= {package, "errors", *allowed}
