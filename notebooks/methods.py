@@ -157,7 +157,7 @@ print(signature(scorer.words(sentence)))
 #
 # - A pair is a tie when its two scores are within 0.001 bits. A tie is counted apart, and never as correct.
 # - Every interval is 95%. Shares of independent items get Wilson's interval. Everything else gets a seeded percentile
-#   bootstrap over the independent units, such as item sets.
+#   bootstrap over the independent units, such as item sets. With fewer than five units we give none.
 # - Two accuracies on the same items are compared by McNemar's exact test, and paired differences by a permutation test.
 #   Holm's method corrects for the number of comparisons where a table says so.
 # - Intervals cover the choice of items. They don't cover the luck of training: each pretrained model was trained once.

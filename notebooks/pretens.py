@@ -66,6 +66,7 @@ from psycholing.stimuli.pretens import load_graded, load_sentences, weighted_sam
 # %%
 pool, test = load_sentences(stimuli, language, train)
 sentences = weighted_sample(test, sample)
+print(f"Scoring {len(sentences)} of the {len(test)} test sentences. Set sample = None for all.")
 sentences.groupby(["construction", "label"]).head(1)
 
 # %% [markdown]
@@ -101,10 +102,8 @@ print(signature(scores))
 # model's general liking for one answer. `share_yes` shows when a rule gives nearly every sentence one label.
 
 # %%
-if style == "plain":
-    decided = sentences.merge(scores.assign(seed=0, evidence=-scores["surprisal"]), on="item")
-else:
-    decided = sentences.merge(analysis.decide(scores), on="item")
+decided = sentences.merge(analysis.decide(scores), on="item")
+if style != "plain":
     tables["metrics"] = analysis.rule_metrics(decided)
     overall = tables["metrics"].query("construction == 'all'")
     display(overall.pivot(index=["rule", "seed"], columns="metric", values="estimate").round(3))
@@ -116,8 +115,7 @@ else:
 
 # %%
 seen = set(pool["construction"])
-by_seed = [analysis.areas(part, part["evidence"], seen).assign(seed=seed) for seed, part in decided.groupby("seed")]
-tables["auc"] = pd.concat(by_seed)
+tables["auc"] = analysis.areas_by_seed(decided, seen)
 plot_estimates(
     tables["auc"].assign(draw="seed " + tables["auc"]["seed"].astype(str)),
     "AUC within construction, with its 95% interval",
@@ -138,8 +136,7 @@ tables["length_auc"].head(3).round(3)
 
 # %%
 if graded is not None:
-    evidence = -scores.set_index("item").loc[graded["item"], "surprisal"]
-    tables["correlations"] = analysis.rating_correlations(graded, evidence)
+    tables["correlations"] = analysis.rating_correlations(graded, scores)
     display(tables["correlations"].round(3))
 
 # %% [markdown]

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from psycholing import InputError, score_factorial
+from psycholing import InputError, score_factorial, signature
 from psycholing.experiments.factorial import FactorialScores
 
 DESIGN = pd.DataFrame(
@@ -54,6 +54,17 @@ def test_contrasts_recover_planted_effects():
     )
     assert result.effects["low"].tolist() == approx(result.effects["high"].tolist())  # Items' own levels cancel.
     assert result.means["estimate"].tolist() == approx([20, 23, 19, 22, 29, 21])
+
+
+def test_spillover_regions_all_have_the_same_number_of_words(scorer):
+    design = pd.DataFrame(
+        {"item": 1, "end": ["near", "far"], "text": ["The key [is] on.", "The key [is ]on the table."]}
+    )
+    result = score_factorial(scorer, design, spillover=2)
+    assert result.surprisals["text"].tolist() == ["is", "", "is", "on the"]
+    assert result.effects["region"].tolist() == ["critical"] and signature(result.effects) == signature(
+        result.surprisals
+    )
 
 
 def test_one_factor_and_a_region_at_the_end(scorer):

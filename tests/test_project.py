@@ -12,7 +12,6 @@ from conftest import ROOT
 from psycholing import read_suite
 from psycholing.experiments import notebooks, plan
 from psycholing.report.store import find_runs, run_folder
-from psycholing.stimuli.center_embedding import load_suites
 from psycholing.stimuli.pretens import load_graded, load_sentences
 from psycholing.stimuli.selectional import load_items
 
@@ -43,19 +42,6 @@ def test_every_run_of_the_book_is_stored(experiment):
         run = stored[run_folder(ROOT / "results", experiment, job.parameters["model"], None, job.variant)]
         assert run.parameters.items() <= job.parameters.items()
         assert all(len(run.table(name)) for name in run.record["tables"])
-
-
-@pytest.mark.parametrize("stimuli", ["builtin", "published"])
-def test_stored_outcomes_follow_from_stored_scores(third_party, stimuli):
-    if stimuli == "published":
-        third_party("syntaxgym")
-    suites = load_suites(stimuli)
-    for run in find_runs("center_embedding", stimuli, ROOT / "results"):
-        scores = run.table("scores")
-        again = pd.concat(
-            [suite.outcomes(scores[scores["suite"] == suite.name]) for suite in suites], ignore_index=True
-        )
-        pd.testing.assert_frame_equal(run.table("outcomes"), again, atol=1e-4)
 
 
 def test_results_are_small_and_name_no_local_path():

@@ -47,6 +47,16 @@ def test_verify_catches_a_changed_score(cli, results, shift, status):
     assert cli("verify", "--results", results, "--items", 100)[0] == status
 
 
+@pytest.mark.parametrize(
+    "name, damage",
+    [("outcomes", lambda table: table.assign(passed=True)), ("scores", lambda table: table.query("item < 6"))],
+)
+def test_verify_catches_outcomes_that_the_scores_do_not_give(cli, results, name, damage):
+    (path,) = results.glob(f"*/*/*/{name}.csv")
+    damage(pd.read_csv(path)).to_csv(path, index=False)
+    assert cli("verify", "--results", results)[0] == 1
+
+
 @pytest.mark.parametrize("name", ["outcomes", "scores"])
 def test_verify_catches_a_lost_table(cli, results, name):
     next(results.glob(f"*/*/*/{name}.csv")).unlink()
@@ -69,14 +79,23 @@ def test_a_users_suite_gets_a_variant_of_its_own(cli, tiny, results, write):
     assert cli("verify", "--results", results)[0] == 0
 
 
-def test_plans():
+def test_plans(write):
     def variants(experiment, models=("gpt2",), **overrides):
         return [job.variant for job in plan(experiment, models, [], overrides, full=False)]
 
     assert len(variants("center_embedding", models=())) == 12
     assert variants("center_embedding", revision="step1000") == ["published", "builtin"]
     assert variants("center_embedding", stimuli="published") == ["published"]
-    assert all(name.startswith("custom-") for name in variants("center_embedding", dtype="float16"))
+    assert [name[:-9] for name in variants("center_embedding", dtype="float16")] == [
+        "custom-published",
+        "custom-builtin",
+    ]
+    edits = [variants("center_embedding", stimuli=str(write("mine.json", content))) for content in ("a", "b", "a")]
+    assert edits[0] == edits[2] != edits[1]
+    assert "it-cloze-15-whole" in variants("pretens")
+    assert "it-cloze-15-whole" not in variants("pretens", sample="2") + variants(
+        "pretens", stimuli="published", seeds="1"
+    )
     assert variants("grammar_frames") == ["agreement"]
     assert variants("pretens", stimuli="published", shots="0") == ["it-cloze-0"]
     (job,) = plan("pretens", ["gpt2"], ["it-cloze-15"], {}, full=True)

@@ -124,6 +124,19 @@ def test_without_bos_a_word_is_missing_and_a_sentence_sums_the_rest(gpt2):
     assert gpt2.sentences("The", bos=False)["surprisal"].isna().all()
 
 
+def test_stray_white_space_never_changes_a_score_in_silence(scorer):
+    assert scorer.words("The kettle boiled.\n").equals(scorer.words("The kettle boiled."))
+    assert scorer.continuations("The kettle", " boiled ").equals(scorer.continuations("The kettle", " boiled"))
+    for prefix, continuation in [("The key was lost,", "and"), ("Answer: ", " yes")]:
+        with pytest.raises(InputError, match="would join"):
+            scorer.continuations(prefix, continuation)
+
+
+def test_characters_that_the_model_cannot_read_are_announced(tiny):
+    with pytest.warns(UserWarning, match="'The Ω', have characters"):
+        Scorer(tiny("bert")).words(["The dog", "The Ω"])
+
+
 def test_text_that_spells_a_special_token_stays_text(gpt2):
     assert 50256 not in gpt2.tokens("It ends with <|endoftext|>")["token_id"].tolist()
 

@@ -23,6 +23,11 @@ def test_the_bootstrap_is_seeded_and_near_the_normal_interval():
     assert stats.mean(X)[1:3] == approx(scipy.stats.norm.interval(0.95, X.mean(), scipy.stats.sem(X)), abs=0.01)
 
 
+def test_few_units():
+    assert stats.t_mean(X[:4])[1:3] == approx(tuple(scipy.stats.ttest_1samp(X[:4], 0).confidence_interval()))
+    assert format(stats.mean([1, 2, 3]), ".1f") == "2.0"
+
+
 def test_copies_within_a_unit_add_no_certainty():
     assert stats.mean(X.repeat(4), np.arange(200).repeat(4)) == approx(stats.mean(X))
     assert stats.spearman(X.repeat(3), Y.repeat(3), np.arange(200).repeat(3)) == approx(stats.spearman(X, Y))

@@ -90,6 +90,8 @@ def test_the_sheet_with_the_columns_is_found(tmp_path):
     [
         ("a.csv", "item,text\n1,fine\n2,Well, no\n", "row 3: 3 cells under 2 headings"),
         ("a.csv", "item,text,\n1,fine,\n2,Well, no\n", "row 3: 3 cells under 2 headings"),
+        ("a.csv", "item,text,note\n1,Well, no,\n", "row 2: 4 cells under 3 headings"),
+        ("a.csv", 'item,text,note\n1,"Open\n2,swallowed\n3,shut"\n', "row 2: a quotation mark opens here"),
         ("a.csv", "item,text\n1,fine\n2,\n", "row 3: the text is empty"),
         ("a.csv", 'item,text\n1,"Open\n2,swallowed\n3,shut"\n', "row 2: a quotation mark opens here"),
         ("a.csv", 'item,text\n1,"Never shut\n2,more\n', "row 2: can't tell which quotation marks"),
@@ -113,6 +115,24 @@ def test_the_sheet_with_the_columns_is_found(tmp_path):
 def test_what_is_ambiguous_or_broken_is_refused(write, name, content, message):
     with pytest.raises(InputError, match=f"{name}.*{message}"):
         read_table(write(name, content))
+
+
+def test_a_workbooks_errors_matter_only_in_the_text(tmp_path):
+    workbook, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
+    for row in [["text", "norm"], ["One.", "#DIV/0!"]]:
+        workbook.active.append(row)
+    workbook.save(path)
+    assert read_table(path).to_numpy().tolist() == [["One.", "#DIV/0!"]]
+    workbook.active.append(["=A2"])
+    workbook.save(path)
+    with pytest.raises(InputError, match="row 3: the text is =A2, which has no value"):
+        read_table(path)
+
+
+def test_a_table_under_the_name_of_plain_text(write):
+    assert list(read_table(write("a.txt", "prefix\ttarget\nThe\tdog"), [["prefix"], ["text"]])) == ["prefix", "target"]
+    with pytest.warns(UserWarning, match="looks like a header"):
+        read_table(write("b.txt", "item,sentence\n1,One."))
 
 
 def test_a_file_past_the_limit(write, monkeypatch):

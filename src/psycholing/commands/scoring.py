@@ -82,7 +82,6 @@ def factorial(args: Namespace) -> None:
         f"{effect.region}, {effect.contrast}: {interval}, {effect.n} items"
         for effect, interval in zip(effects.itertuples(), formatted(effects, "+.2f"), strict=True)
     ]
-    table.attrs = result.surprisals.attrs
     _finish(args, table, "\n".join(summary))
     if args.plot:
         with export.replacing(args.plot) as draft:

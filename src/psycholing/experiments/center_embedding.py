@@ -20,3 +20,8 @@ def score_suites(scorer: Scorer, suites: Sequence[Suite]) -> SuiteScores:
 def rescore(run: Run, scorer: Scorer, items: list[int]) -> pd.DataFrame:
     suites = load_suites(run.parameters["stimuli"], run.parameters["formula"])
     return score_suites(scorer, [suite.subset(items) for suite in suites]).regions
+
+
+def summarise(run: Run) -> dict[str, pd.DataFrame]:
+    scores, suites = run.table("scores"), load_suites(run.parameters["stimuli"], run.parameters["formula"])
+    return {"outcomes": pd.concat([suite.outcomes(scores[scores["suite"] == suite.name]) for suite in suites])}

@@ -31,7 +31,7 @@ class FactorialScores:
         """Each condition's mean, over the items that have the region in every condition."""
         scores = self.surprisals
         complete = scores["surprisal"].notna().groupby([scores["item"], scores["region"]]).transform("all")
-        return stats.by(scores[complete], ["region", *self.factors], stats.mean, "surprisal")
+        return self._signed(stats.by(scores[complete], ["region", *self.factors], stats.t_mean, "surprisal"))
 
     @property
     def contrasts(self) -> pd.DataFrame:
@@ -60,12 +60,16 @@ class FactorialScores:
                     name = " × ".join(f"{factor}: {level} − {base}" for factor, level, base in steps)
                     effects[name] = wide.to_numpy() @ signs * 2**order / np.abs(signs).sum()
         table = pd.DataFrame(effects, index=wide.index).rename_axis(columns="contrast")
-        return table.stack().rename("difference").reset_index()
+        return self._signed(table.stack().rename("difference").reset_index())
 
     @property
     def effects(self) -> pd.DataFrame:
         """The mean of each contrast."""
-        return stats.by(self.contrasts, ["region", "contrast"], stats.mean, "difference")
+        return self._signed(stats.by(self.contrasts, ["region", "contrast"], stats.t_mean, "difference"))
+
+    def _signed(self, table: pd.DataFrame) -> pd.DataFrame:
+        table.attrs = self.surprisals.attrs
+        return table
 
     def plot(self) -> Figure:
         """The condition means. The last factor picks the marker, where there is more than one."""
@@ -89,16 +93,15 @@ def score_factorial(
     """Score a table of `item`, factors, and a `sentence` with its critical region in [brackets] or *stars*.
 
     The spillover region is the next `spillover` words, with any punctuation that clings to the critical
-    region. Where no word follows, its surprisal is missing.
+    region. Where fewer follow, its surprisal is missing.
     """
     scorer.require_causal("critical and spillover regions")
-    if spillover < 0:
-        raise InputError(f"The spillover is a number of words, 0 or more, not {spillover}.")
+    if not 0 <= spillover <= 1000:
+        raise InputError(f"The spillover is a number of words, 0 to 1000, not {spillover}.")
     table, factors = read_design(design, [factors] if isinstance(factors, str) else factors)
-    following = re.compile(rf"\S*(\s+\S+){{1,{spillover}}}" if spillover else "")
+    following = re.compile(rf"\S*(\s+\S+){{{spillover}}}" if spillover else "")
     segmented = []
-    for sentence in table["sentence"]:
-        before, critical, after = split_marked(sentence) or ()
+    for before, critical, after in table["sentence"].map(split_marked):
         spilt = match[0] if (match := following.match(after)) else ""
         segmented.append([before, critical, spilt, after[len(spilt) :]])
     scored = scorer.segments(segmented, separator="", bos=bos, boundary=boundary, nats=nats)

@@ -12,6 +12,7 @@ from typing import Any
 from psycholing.errors import InputError
 from psycholing.experiments.notebooks import default_parameters
 from psycholing.report.models import full_name
+from psycholing.stimuli.files import read_bytes
 
 _TABLE = tomllib.loads(Path(__file__).with_name("runs.toml").read_text("utf-8"))
 GROUPS: dict[str, list[str]] = _TABLE.pop("groups")
@@ -50,15 +51,20 @@ def plan(
         overrides["sample"] = None
     models = [model if Path(model).is_dir() else full_name(model) for model in models]
 
+    if overrides.get("revision") and not models:
+        raise InputError("A revision belongs to one model. Name it with --model.")
+
     book = EXPERIMENTS[experiment]
     if unknown := [name for name in variants if name not in book]:
         raise InputError(f"{experiment} has no variant {unknown[0]!r}. Choose from: {', '.join(book)}.")
     if variants:
         entries = [book[name] for name in variants]
-    elif any(name not in _SAME_VARIANT and (name, value) != ("dtype", "float32") for name, value in overrides.items()):
+    elif overrides.keys() - _SAME_VARIANT - {"dtype"}:
         entries = [{"parameters": {}, "models": [defaults["model"]]}]
     else:
         entries = [entry for entry in book.values() if not (models and entry.get("fixed"))]
+        if overrides.get("sample"):  # A variant that fixes its sample has no other size.
+            entries = [entry for entry in entries if "sample" not in entry["parameters"]]
 
     jobs = []
     for entry in entries:
@@ -77,9 +83,13 @@ def _variant_name(parameters: dict[str, Any], defaults: dict[str, Any], book: di
 
     changed = changes(parameters)
     for name, entry in book.items():
-        if changes(entry["parameters"]) == changed:
+        same_sample = entry["parameters"].get("sample") in (None, parameters.get("sample") or "all")
+        if changes(entry["parameters"]) == changed and same_sample:
             return name
-    digest = hashlib.sha256(json.dumps(changed, sort_keys=True).encode()).hexdigest()[:8]
+    # A file's name doesn't tell it from another of that name, or from itself before an edit.
+    files = [value for value in changed.values() if isinstance(value, str) and Path(value).is_file()]
+    identity = [json.dumps(changed, sort_keys=True).encode(), *map(read_bytes, files)]
+    digest = hashlib.sha256(b"".join(identity)).hexdigest()[:8]
     stem = re.sub(r"[^\w-]", "_", Path(str(parameters["stimuli"])).stem)[:40]
     return f"custom-{stem}-{digest}"
 

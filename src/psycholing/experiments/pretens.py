@@ -8,6 +8,7 @@ from heapq import nlargest
 import pandas as pd
 
 from psycholing.errors import InputError
+from psycholing.report import pretens as analysis
 from psycholing.report.store import Run
 from psycholing.scoring.scorer import Scorer
 from psycholing.stimuli.pretens import load_graded, load_sentences, weighted_sample
@@ -55,6 +56,21 @@ def rescore(run: Run, scorer: Scorer, items: list[str]) -> pd.DataFrame:
     if given["stimuli"] == "published":
         sample = pd.concat([sample, load_graded(given["language"], given["sample"])])
     return score_plain(scorer, sample[sample["item"].isin(items)])
+
+
+def summarise(run: Run) -> dict[str, pd.DataFrame]:
+    given, scores = run.parameters, run.table("scores")
+    train, test = load_sentences(given["stimuli"], given["language"], given["train"])
+    decided = weighted_sample(test, given["sample"]).merge(analysis.decide(scores), on="item")
+    tables = {
+        "baselines": analysis.baselines(train, test),
+        "auc": analysis.areas_by_seed(decided, set(train["construction"])),
+    }
+    if given["style"] != "plain":
+        tables["metrics"] = analysis.rule_metrics(decided)
+    elif given["stimuli"] == "published":
+        tables["correlations"] = analysis.rating_correlations(load_graded(given["language"], given["sample"]), scores)
+    return tables
 
 
 def _score_answers(scorer: Scorer, prompt: Prompt, table: pd.DataFrame) -> pd.DataFrame:

@@ -19,6 +19,10 @@ from psycholing.report import store
 
 def run_jobs(jobs: Sequence[Job], results: Path) -> None:
     """Do every job, carrying on past those that fail; then raise one error that lists them."""
+    try:
+        results.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Can't make the results folder {results}: {error.strerror}.") from error
     failures: dict[str, list[str]] = {}
     for number, job in enumerate(jobs, 1):
         print(f"[{number}/{len(jobs)}] {job}", file=sys.stderr)
@@ -40,7 +44,6 @@ def run_job(job: Job, results: Path) -> str:
     folder = store.run_folder(results, job.experiment, parameters["model"], parameters["revision"], job.variant)
     if _holds_fuller_run(folder, job):
         return f"kept the fuller run in {folder}"
-    results.mkdir(parents=True, exist_ok=True)
     # Staged on the store's own file system, so that a run appears whole, by a rename, or not at all.
     with TemporaryDirectory(prefix=".staging-", dir=results) as staging:
         fresh, retired = Path(staging, "fresh"), Path(staging, "retired")

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from psycholing.report import selectional_restrictions as analysis
 from psycholing.report.store import Run
 from psycholing.scoring.scorer import Scorer
 from psycholing.stimuli.selectional import KEYS, load_items
@@ -26,3 +27,14 @@ def score_items(scorer: Scorer, items: pd.DataFrame) -> pd.DataFrame:
 def rescore(run: Run, scorer: Scorer, items: list[str]) -> pd.DataFrame:
     loaded = load_items(run.parameters["stimuli"])
     return score_items(scorer, loaded[loaded["item"].isin(items)])
+
+
+def summarise(run: Run) -> dict[str, pd.DataFrame]:
+    scores, items = run.table("scores"), load_items(run.parameters["stimuli"])
+    tables = {
+        "scores": items[KEYS].join(scores.drop(columns=KEYS)),
+        "tests": analysis.paired_tests(analysis.gaps(scores), ["set", "kind"], "gap"),
+    }
+    if "rating" in items:
+        tables["correlations"] = analysis.rating_correlations(scores, items["rating"])
+    return tables

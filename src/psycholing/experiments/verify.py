@@ -1,10 +1,12 @@
 """`psycholing verify`: score a random sample of each stored run again, and compare.
 
-An experiment's module takes part through one or both of:
+An experiment's module takes part through these functions:
 
 - `rescore(run, scorer, items)`, for a run with a table `scores`. It returns the rows of that table
   whose `item` is in `items`, in the same order. Columns that end in `surprisal` must agree within
   `TOLERANCE`, and the others exactly.
+- `summarise(run)`, optional beside it. It returns the run's other tables by name, worked out again
+  from the stored scores, so that the summaries which chapters read are evidence too.
 - `recompute(run)`, for a run with a table `predictions`, from a trained network. It returns the
   run's metric tables by name, worked out again from those predictions.
 """
@@ -58,10 +60,17 @@ def _checks(run: Run, items: int, seed: int, device: str | None) -> Iterator[tup
         try:
             scorer = _scorer(settings["model"], settings["revision_hash"], settings["dtype"], settings["pll"], device)
             fresh = experiment.rescore(run, scorer, chosen)
+            summaries = experiment.summarise(run) if hasattr(experiment, "summarise") else {}
         except InputError as error:
             yield "skipped", str(error)
+        except (KeyError, ValueError) as error:
+            yield "failed", f"the stored rows are not those that the stimuli give ({error})"
         else:
-            yield _compare(tables["scores"][tables["scores"]["item"].isin(chosen)], fresh)
+            # Stored scores are rounded, which can tip one close call and so move a summary a little.
+            if wrong := [name for name, table in summaries.items() if not _same(tables[name], table, 0.01)]:
+                yield "failed", f"the stored scores don't give the stored {', '.join(wrong)}"
+            else:
+                yield _compare(tables["scores"][tables["scores"]["item"].isin(chosen)], fresh)
 
 
 @lru_cache(maxsize=1)
@@ -92,10 +101,10 @@ def _compare(stored: pd.DataFrame, fresh: pd.DataFrame) -> tuple[str, str]:
     )
 
 
-def _same(stored: pd.DataFrame, fresh: pd.DataFrame) -> bool:
+def _same(stored: pd.DataFrame, fresh: pd.DataFrame, tolerance: float = 1e-6) -> bool:
     try:
         pd.testing.assert_frame_equal(
-            stored.reset_index(drop=True), fresh.reset_index(drop=True), check_dtype=False, atol=1e-6
+            stored.reset_index(drop=True), fresh.reset_index(drop=True), check_dtype=False, atol=tolerance
         )
     except AssertionError:
         return False

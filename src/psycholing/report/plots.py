@@ -32,8 +32,10 @@ def plot_words(scores: pd.DataFrame) -> Figure:
             ["–" if np.isnan(value) else f"{value:.1f}" for value in line["surprisal"]],
             fontsize="small",
         )
-        slant = {"rotation": 30, "ha": "right"} if line["text"].str.len().max() * max(map(len, lines)) > 90 else {}
-        axis.set_xticks(range(len(line)), [plain(text.strip()) for text in line["text"]], **slant)
+        axis.set_xticks(range(len(line)), [plain(text.strip()) for text in line["text"]])
+        if line["text"].str.len().max() * max(map(len, lines)) > 90:
+            for word in axis.get_xticklabels():
+                word.set(rotation=30, horizontalalignment="right")
         axis.set_xlim(-0.6, max(map(len, lines)) - 0.4)
         axis.margins(y=0.2)
     figure.supylabel(f"Surprisal ({scores.attrs.get('unit', 'bits')})", fontsize="medium")

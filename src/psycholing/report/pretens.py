@@ -22,7 +22,10 @@ def decide(scores: pd.DataFrame) -> pd.DataFrame:
 
     `perplexity` takes the whole prompt with the lower mean surprisal, and `probability` the likelier
     answer. `calibrated` compares the evidence with its median over unlabelled training sentences.
+    With no prompt there are no rules, and the evidence is the sentence's log-probability.
     """
+    if "surprisal" in scores:
+        return scores[["item"]].assign(seed=0, evidence=-scores["surprisal"])
     prompt_bits = scores["prompt_mean_surprisal"] * scores["prompt_tokens"]
     no, yes = (
         (prompt_bits + scores[f"{answer}_surprisal"]) / (scores["prompt_tokens"] + scores[f"{answer}_tokens"])
@@ -79,6 +82,10 @@ def areas(sample: pd.DataFrame, evidence: pd.Series, seen: Collection[str]) -> p
     return pd.DataFrame(rows, columns=["construction", "in_training", *_FIELDS]).query("n > 0")
 
 
+def areas_by_seed(decided: pd.DataFrame, seen: Collection[str]) -> pd.DataFrame:
+    return pd.concat([areas(part, part["evidence"], seen).assign(seed=seed) for seed, part in decided.groupby("seed")])
+
+
 def baselines(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
     """Rules that read no noun, on the whole test set. An unseen construction gets the majority of training."""
 
@@ -92,13 +99,15 @@ def baselines(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
         "majority per construction, from training": majorities(train),
         "majority per construction, from test": majorities(test),
     }
+    if train is test:  # With no training set of its own, these would be fitted on the test labels too.
+        guesses = {name: guess for name, guess in guesses.items() if not name.endswith("training")}
     tables = {name: metrics(test.assign(weight=1.0), guess) for name, guess in guesses.items()}
     return pd.concat(tables, names=["baseline"]).reset_index(0).reset_index(drop=True)
 
 
-def rating_correlations(graded: pd.DataFrame, evidence: pd.Series) -> pd.DataFrame:
+def rating_correlations(graded: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
     """Spearman's correlation with people's ratings: `overall`, for each construction, and their mean, `within`."""
-    table = graded.assign(evidence=evidence.to_numpy())
+    table = graded.merge(decide(scores), on="item")
     each = stats.by(table.sort_values("construction"), "construction", stats.spearman, "evidence", "rating")
     pairs, codes = table[["evidence", "rating"]].to_numpy(), table.groupby("construction").ngroup().to_numpy()
 

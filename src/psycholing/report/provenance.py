@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-_SIGNED = ["dtype", "bos", "boundary", "pll", "punctuation", "unit"]
+_SIGNED = ["dtype", "bos", "boundary", "pll", "punctuation", "metric", "unit"]
 
 
 def conventions(settings: Mapping[str, Any]) -> list[str]:
@@ -18,8 +18,9 @@ def conventions(settings: Mapping[str, Any]) -> list[str]:
 def signature(scores: pd.DataFrame) -> str:
     """One line that says how a table from this package was scored, to quote beside its numbers."""
     settings = scores.attrs
-    model = f"model:{settings['model']}@{settings['revision_hash'][:8]}"
-    return "|".join([model, *conventions(settings), f"psycholing:{settings['psycholing']}"])
+    model = f"model:{settings['model']}@{settings['revision_hash'].removeprefix('files-')[:8]}"
+    ending = [f"{name}:{settings[name]}" for name in ("context", "psycholing")]
+    return "|".join([model, *conventions(settings), *ending])
 
 
 def stimuli_hash(stimuli: pd.DataFrame) -> str:

@@ -36,7 +36,9 @@ def paired_tests(table: pd.DataFrame, groups: str | list[str], column: str) -> p
 
 def accuracy(right: pd.Series, units: pd.Series) -> stats.Estimate:
     """Wilson's interval where the pairs are independent, and a bootstrap over their units where not."""
-    return stats.wilson(right) if units.is_unique else stats.mean(right, units)
+    if units.is_unique or right.nunique() == 1:  # A bootstrap of equal values would claim certainty.
+        return stats.wilson(right[~units.duplicated()])
+    return stats.mean(right, units)
 
 
 def rating_correlations(scores: pd.DataFrame, ratings: pd.Series) -> pd.DataFrame:

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
 RESAMPLES = 10_000
+# With fewer units, a bootstrap's "95%" interval misses one time in four, so we give none.
+FEWEST_UNITS = 5
 # Scores that differ by no more than this many bits are equal, as in SyntaxGym's formulas.
 TIE = 0.001
 
@@ -23,6 +25,8 @@ class Estimate(NamedTuple):
 
     def __format__(self, spec: str) -> str:
         """`f"{x:.1%}"` gives `85.7% [68.5%, 94.3%]`."""
+        if np.isnan(self.low):
+            return format(self.estimate, spec)
         return f"{self.estimate:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
 
 
@@ -41,6 +45,13 @@ def mean(values: ArrayLike, units: ArrayLike | None = None) -> Estimate:
     return bootstrap(lambda drawn: sums[drawn].sum() / sizes[drawn].sum(), len(sums))
 
 
+def t_mean(values: ArrayLike) -> Estimate:
+    """The mean with Student's interval, for users' designs: with few items a bootstrap's is too narrow."""
+    numbers = np.asarray(values, dtype=float)
+    half = stats.t.ppf(0.975, len(numbers) - 1) * stats.sem(numbers) if len(numbers) > 1 else np.nan
+    return Estimate(float(numbers.mean()), float(numbers.mean() - half), float(numbers.mean() + half), len(numbers))
+
+
 def bootstrap(
     statistic: Callable[[NDArray[np.int64]], float], n: int, resamples: int = RESAMPLES, strata: ArrayLike | None = None
 ) -> Estimate:
@@ -49,7 +60,7 @@ def bootstrap(
     With `strata`, each unit is replaced by one of its own stratum, as a stratified sample was drawn.
     """
     value = float(statistic(np.arange(n)))
-    if n < 2 or np.isnan(value):
+    if n < FEWEST_UNITS or np.isnan(value):
         return Estimate(value, np.nan, np.nan, n)
     codes = np.zeros(n, dtype=int) if strata is None else pd.factorize(np.asarray(strata))[0]
     members, sizes = np.argsort(codes, kind="stable"), np.bincount(codes)

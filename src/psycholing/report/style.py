@@ -1,6 +1,7 @@
 """The one plot style, and the one figure form that the book repeats: estimates with their intervals."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -88,7 +89,7 @@ def _marker(kind: int, colour: str) -> dict:
     return {"marker": MARKERS[kind % len(MARKERS)], "color": colour, "markerfacecolor": face, "linestyle": ""}
 
 
-def _add_legend(figure: Figure, kinds: Sequence[object], lines: Mapping[str, str], coloured: bool) -> None:
+def _add_legend(figure: Figure, kinds: Sequence[object], lines: Mapping[str, Any], coloured: bool) -> None:
     handles = [
         Line2D([], [], label=plain(name), **_marker(kind, PALETTE[kind % len(PALETTE)] if coloured else "0.25"))
         for kind, name in enumerate(kinds)

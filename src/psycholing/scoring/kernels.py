@@ -41,7 +41,7 @@ def accelerate(model: Any) -> None:
 
 def _onednn_product(weight: torch.Tensor, bias: torch.Tensor | None, gelu: bool) -> Product:
     packed = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), 256)
-    activation = ("gelu", [], "tanh") if gelu else ("none", [], "")
+    activation: tuple[str, list[float], str] = ("gelu", [], "tanh") if gelu else ("none", [], "")
     return lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, bias, *activation)
 
 

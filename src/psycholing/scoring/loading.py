@@ -94,8 +94,8 @@ def _revision_hash(name: str, revision: str | None) -> str:
 def _explain(name: str, revision: str | None, error: Exception) -> str:
     if "trust_remote_code" in str(error):
         return (
-            f"{name} comes with Python code of its own. If you trust it, pass --trust-remote-code "
-            "(in Python, trust_remote_code=True)."
+            f"{name} comes with Python code of its own. If you trust it, give a scoring command --trust-remote-code, "
+            "or in Python and notebooks call Scorer with trust_remote_code=True."
         )
     cause = (str(error).strip() or repr(error)).splitlines()[0]
     return (

@@ -1,5 +1,6 @@
 """Texts to the log-probabilities of their tokens: in blocks, through the cache, with a progress bar."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -49,6 +50,7 @@ class Pipeline:
         ) as bar:
             for block in _blocks(texts):
                 tokenised = list(tokenize(self.loaded.tokenizer, [texts[index] for index in block]))
+                self._warn_of_unknown([texts[index] for index in block], tokenised)
                 plans = [
                     self.engine.windows(tokens, first(index, tokens) if first else 0, bos, closing)
                     for index, tokens in zip(block, tokenised, strict=True)
@@ -61,6 +63,15 @@ class Pipeline:
                         read = np.concatenate([next(scored) for _ in plan])
                         rows[-len(read) :, : read.shape[1]] = read
                     yield index, tokens, rows
+
+    def _warn_of_unknown(self, texts: Sequence[str], tokenised: Sequence[Tokens]) -> None:
+        unknown = self.loaded.tokenizer.unk_token_id
+        if unreadable := [text for text, tokens in zip(texts, tokenised, strict=True) if unknown in tokens.ids]:
+            warnings.warn(
+                f"{len(unreadable)} text(s), such as {unreadable[0][:60]!r}, have characters that this model can't "
+                "read. Those get the score of its 'unknown' token, which says nothing about them.",
+                stacklevel=2,
+            )
 
     def _score(self, windows: Sequence[Window], bar: tqdm, share: int) -> list[LogProbs]:
         results = self.cache.get(windows) if self.cache else {}

@@ -14,7 +14,7 @@ from psycholing.errors import InputError
 from psycholing.scoring.causal import CausalEngine
 from psycholing.scoring.pipeline import require_finite, require_texts
 from psycholing.scoring.scorer import Scorer
-from psycholing.scoring.texts import Texts, as_texts
+from psycholing.scoring.texts import Texts, as_texts, as_whole_texts
 
 # The search for whole words ends here even if the model spreads its bets too thin to settle it.
 MOST_STEPS_A_WORD = 40
@@ -70,7 +70,7 @@ class _Predictor:
     def __init__(self, scorer: Scorer, prefixes: Texts, bos: bool) -> None:
         scorer.require_causal("predicting the next word")
         # A space at the end belongs to the next word's token, and would rule every such token out.
-        self.prefixes = [prefix.rstrip() for prefix in as_texts(prefixes)]
+        self.prefixes = as_whole_texts(prefixes)
         require_texts(self.prefixes)
         self.pipeline = scorer._pipeline
         assert isinstance(self.pipeline.engine, CausalEngine)

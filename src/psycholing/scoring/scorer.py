@@ -20,7 +20,7 @@ from psycholing.scoring.causal import CausalEngine
 from psycholing.scoring.loading import load
 from psycholing.scoring.masked import PSEUDO_LIKELIHOODS, MaskedEngine
 from psycholing.scoring.pipeline import Pipeline
-from psycholing.scoring.texts import Texts, as_texts, join_continuations
+from psycholing.scoring.texts import Texts, as_texts, as_whole_texts, join_continuations
 from psycholing.scoring.tokens import WORD, Tokens, crossed_joins, tokenize, unit_edges
 from psycholing.scoring.units import METRICS, boundary_correction, unit_surprisals
 from psycholing.scoring.windows import TOKEN
@@ -69,27 +69,18 @@ class Scorer:
 
     def tokens(self, texts: Texts, *, bos: bool = True, nats: bool = False) -> pd.DataFrame:
         """A row for each token. Tokens that each hold part of one character all show that character."""
-        texts = as_texts(texts)
-        found = {index: (tokens, -rows[:, TOKEN]) for index, tokens, rows in self._pipeline.run(texts, bos, False)}
-        lines = [
-            (index + 1, position, text[start:stop], surprisal, token_id, start, stop)
-            for index, text in enumerate(texts)
-            for position, ((start, stop), token_id, surprisal) in enumerate(
-                zip(
-                    found[index][0].spans.tolist(),
-                    found[index][0].ids.tolist(),
-                    found[index][1].tolist(),
-                    strict=True,
-                ),
-                1,
-            )
-        ]
+        texts, lines = as_whole_texts(texts), []
+        for index, tokens, rows in self._pipeline.run(texts, bos, closing=False):
+            pieces = zip(tokens.ids.tolist(), tokens.spans.tolist(), (-rows[:, TOKEN]).tolist(), strict=True)
+            for position, (token_id, (start, stop), surprisal) in enumerate(pieces, 1):
+                lines.append((index + 1, position, texts[index][start:stop], surprisal, token_id, start, stop))
+        lines.sort()
         table = pd.DataFrame(lines, columns=["item", "position", "text", "surprisal", "token_id", "start", "stop"])
         return self._finish(table, bos, False, nats)
 
     def words(self, texts: Texts, *, bos: bool = True, boundary: bool = True, nats: bool = False) -> pd.DataFrame:
         """A row for each word, as spelt between spaces. Without `bos` the first word's surprisal is missing."""
-        texts = as_texts(texts)
+        texts = as_whole_texts(texts)
         starts = [[word.start() for word in WORD.finditer(text)] for text in texts]
         table = self._units(texts, starts, bos, boundary, whole=True)
         table.insert(2, "text", [word for text in texts for word in WORD.findall(text)])
@@ -97,7 +88,7 @@ class Scorer:
 
     def sentences(self, texts: Texts, *, bos: bool = True, boundary: bool = False, nats: bool = False) -> pd.DataFrame:
         """A row for each text: the sum over its tokens, whose number is in `tokens`."""
-        texts = as_texts(texts)
+        texts = as_whole_texts(texts)
         table = self._units(texts, [[0]] * len(texts), bos, boundary)
         table.insert(2, "text", texts)
         return self._finish(table.drop(columns="shared_token"), bos, boundary, nats)
@@ -116,7 +107,7 @@ class Scorer:
 
         A token that spans a join counts for the segment it starts in, and `shared_token` flags both.
         """
-        given = list(segmented)
+        given: list[Any] = list(segmented)
         lists = [as_texts(given)] if given and isinstance(given[0], str) else [as_texts(parts) for parts in given]
         if metric not in METRICS or (boundary and metric != "sum" and not self.masked):
             raise InputError(f"The metric is one of {', '.join(METRICS)}; the boundary correction needs sum.")
@@ -125,7 +116,7 @@ class Scorer:
         table = self._units(texts, starts, bos, boundary, metric=metric)
         table.insert(2, "text", [part for parts in lists for part in parts])
         table["scored"] = pd.Series(texts, dtype=object).to_numpy()[table["item"] - 1]
-        return self._finish(table, bos, boundary, nats)
+        return self._finish(table, bos, boundary, nats, **({} if metric == "sum" else {"metric": metric}))
 
     def continuations(
         self,
@@ -180,7 +171,7 @@ class Scorer:
         offsets = np.append(0, sizes.cumsum())
         values, counts, shared = (np.zeros(offsets[-1], dtype=kind) for kind in (float, np.int64, bool))
         engine = self._pipeline.engine
-        corrected = boundary and isinstance(engine, CausalEngine)
+        corrected = boundary and not self.masked
 
         def after_first(index: int, tokens: Tokens) -> int:
             return int(unit_edges(texts[index], tokens, starts[index])[1])
@@ -206,9 +197,9 @@ class Scorer:
             }
         )
 
-    def _finish(self, table: pd.DataFrame, bos: bool, boundary: bool, nats: bool) -> pd.DataFrame:
+    def _finish(self, table: pd.DataFrame, bos: bool, boundary: bool, nats: bool, **more: str) -> pd.DataFrame:
         table["surprisal"] /= 1 if nats else math.log(2)
-        table.attrs = self._describe(bos, boundary, nats)
+        table.attrs = self._describe(bos, boundary, nats) | more
         return table
 
     def _describe(self, bos: bool, boundary: bool | None, nats: bool) -> dict[str, Any]:

@@ -20,17 +20,24 @@ def as_texts(texts: Texts) -> list[str]:
     return listed
 
 
+def as_whole_texts(texts: Texts) -> list[str]:
+    """Without white space at the end, such as a file's line break, which would be charged to the last word."""
+    return [text.rstrip() for text in as_texts(texts)]
+
+
 def join_continuations(prefixes: Texts, continuations: Texts, separator: str | None) -> tuple[list[str], list[int]]:
     """Each whole text, and the character at which its continuation starts."""
-    ends = as_texts(continuations)
+    ends = as_whole_texts(continuations)
     beginnings = [prefixes] * len(ends) if isinstance(prefixes, str) else as_texts(prefixes)
     if len(beginnings) != len(ends):
         raise InputError(f"There are {len(beginnings)} prefixes for {len(ends)} continuations.")
     texts, starts = [], []
     for number, (prefix, end) in enumerate(zip(beginnings, ends, strict=True), 1):
-        if not end.strip():
+        if not end:
             raise InputError(f"Continuation {number} is empty.")
-        if separator is None and prefix[-1:].isalnum() and end[0].isalnum():
+        if prefix.endswith(" ") and end.startswith(" "):
+            raise InputError(f"{prefix[-40:]!r} and {end[:40]!r} would join with two spaces. Keep one of them.")
+        if separator is None and prefix[-1:].strip() and end[0].isalnum():
             raise InputError(
                 f"{prefix[-40:]!r} and {end[:40]!r} would join in the middle of a word. Pass separator=' ' "
                 "for a space between them, or separator='' if that is what you mean."

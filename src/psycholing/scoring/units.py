@@ -1,11 +1,20 @@
 """From the log-probabilities of tokens to the surprisal, in nats, of words and other runs of tokens."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
 from psycholing.scoring.windows import BOUNDARY, OPENING, TOKEN
 
-METRICS = {"sum": np.sum, "mean": np.mean, "median": np.median, "range": np.ptp, "max": np.max, "min": np.min}
+METRICS: dict[str, Callable[[np.ndarray], float]] = {
+    "sum": np.sum,
+    "mean": np.mean,
+    "median": np.median,
+    "range": np.ptp,
+    "max": np.max,
+    "min": np.min,
+}
 
 
 def unit_surprisals(

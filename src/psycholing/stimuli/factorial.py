@@ -41,7 +41,10 @@ def read_design(source: Source, factors: Sequence[str] | None = None) -> tuple[p
 def split_marked(sentence: str) -> tuple[str, str, str] | None:
     """The text before, in and after the one region marked `[so]` or `*so*`."""
     match = next((found for mark in _MARKS if (found := mark.fullmatch(sentence))), None)
-    return (match[1], match[2], match[3]) if match and match[2].strip() else None
+    if not match or not match[2].strip():
+        return None
+    critical = match[2].rstrip()  # A space belongs with the word after it.
+    return match[1], critical, match[2][len(critical) :] + match[3]
 
 
 def _require_crossed(table: pd.DataFrame, factors: list[str]) -> None:

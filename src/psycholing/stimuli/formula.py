@@ -76,8 +76,8 @@ class Formula:
             ) from None
         if not self._is_true_or_false(self._tree):
             raise self.error(0, "it is a number, not true or false. Compare it with <, > or =")
-        tokens = self._tree.scan_values(lambda token: token.type == "TERM")
-        self.terms = {(token.start_pos, token.end_pos): _term(token) for token in tokens}
+        tokens: Any = self._tree.scan_values(lambda token: isinstance(token, lark.Token) and token.type == "TERM")
+        self.terms: dict[tuple[int, int], Term] = {(token.start_pos, token.end_pos): _term(token) for token in tokens}
 
     def error(self, place: int, problem: str) -> InputError:
         near = self.text[place : place + 30].strip() or self.text[-30:].strip()

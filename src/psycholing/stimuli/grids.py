@@ -18,12 +18,17 @@ Rows = Iterator[tuple[int, list[str]]]
 HEADER_WITHIN = 50
 
 
+class Unreadable(str):
+    """A workbook's cell that holds an error, or a formula whose value was never saved."""
+
+
 class Grid(NamedTuple):
     """One reading of a file: a delimiter, or a sheet. `top` is enough of it to find the header."""
 
     name: str
     top: list[tuple[int, list[str]]]
     rows: Callable[[int], list[tuple[int, list[str]]]]  # Given the header's row, the rows below it.
+    delimited: bool = False
 
 
 def grids(path: str | Path) -> list[Grid]:
@@ -37,7 +42,11 @@ def grids(path: str | Path) -> list[Grid]:
     text = files.read_text(path)
     if suffix in (".jsonl", ".ndjson", ".json"):
         return [_from_records(_json_records(text, path), path)]
-    return [_delimited(text, delimiter, path) for delimiter in ",\t;|"]
+    return delimited_grids(text, path)
+
+
+def delimited_grids(text: str, path: str | Path) -> list[Grid]:
+    return [_delimited(text, delimiter, files.name_of(path)) for delimiter in "\t,;|"]
 
 
 def _whole(name: str, rows: list[tuple[int, list[str]]]) -> Grid:
@@ -57,7 +66,7 @@ def _delimited(text: str, delimiter: str, path: str | Path) -> Grid:
         width = len(top[header - 1][1])
         return list(_records(lines, header, delimiter if width > 1 else "\0", width, path))
 
-    return Grid("", top, rows)
+    return Grid("", top, rows, delimited=True)
 
 
 def _records(lines: list[str], start: int, delimiter: str, width: int, path: str | Path) -> Rows:
@@ -69,7 +78,7 @@ def _records(lines: list[str], start: int, delimiter: str, width: int, path: str
             cells, used = next(reader), reader.line_num
         except csv.Error:
             cells, used = _split_with_literal_quotes(lines[start], delimiter, f"{path}, row {start + 1}"), 1
-        if used > 1 and all(line.count(delimiter) >= width - 1 for line in lines[start : start + used] if line):
+        if used > 1 and all(line.count(delimiter) >= min(width - 1, 1) for line in lines[start : start + used] if line):
             raise InputError(
                 f"{path}, row {start + 1}: a quotation mark opens here and closes in row {start + used}. That may be "
                 "one cell or several rows. Double the marks that belong to the text, or use .xlsx or .jsonl."
@@ -96,11 +105,13 @@ def _sheets(path: str | Path) -> list[Grid]:
     content = io.BytesIO(files.read_bytes(path))
     try:
         files.require_size(sum(part.file_size for part in zipfile.ZipFile(content).infolist()), path)
+        values, formulas = (openpyxl.load_workbook(content, read_only=True, data_only=only) for only in (True, False))
         sheets = []
-        for sheet in openpyxl.load_workbook(content, read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # Some programs state a size that leaves rows out.
-            rows = [(number, [_sheet_cell(cell) for cell in row]) for number, row in enumerate(sheet.iter_rows(), 1)]
-            sheets.append(_whole(sheet.title, rows))
+        for computed, written in zip(values.worksheets, formulas.worksheets, strict=True):
+            for sheet in (computed, written):
+                sheet.reset_dimensions()  # Some programs state a size that leaves rows out.
+            rows = zip(computed.iter_rows(), written.iter_rows(), strict=True)
+            sheets.append(_whole(computed.title, [(n, list(map(_sheet_cell, *row))) for n, row in enumerate(rows, 1)]))
     except InputError:
         raise
     except Exception as error:  # The archive, the XML and openpyxl each raise their own kinds.
@@ -108,9 +119,9 @@ def _sheets(path: str | Path) -> list[Grid]:
     return sheets
 
 
-def _sheet_cell(cell: Any) -> str:
-    if cell.data_type == "e":
-        raise ValueError(f"cell {cell.coordinate} holds the error {cell.value}")
+def _sheet_cell(cell: Any, as_written: Any) -> str:
+    if cell.data_type == "e" or (as_written.data_type == "f" and cell.value is None and cell.data_type == "n"):
+        return Unreadable(cell.value or as_written.value)
     value = cell.value
     if isinstance(value, float) and value.is_integer():
         value = int(value)

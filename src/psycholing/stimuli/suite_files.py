@@ -42,7 +42,10 @@ def write_suite(suite: Suite, path: str | Path) -> None:
     writers = {".json": suite_json, ".csv": suite_csv}
     if Path(path).suffix.lower() not in writers:
         raise InputError(f"A suite is written as .json or .csv, not as {path}.")
-    Path(path).write_text(writers[Path(path).suffix.lower()](suite), "utf-8")
+    try:
+        Path(path).write_text(writers[Path(path).suffix.lower()](suite), "utf-8")
+    except OSError as error:
+        raise InputError(f"Can't write {path}: {error.strerror}.") from error
 
 
 def suite_json(suite: Suite) -> str:

@@ -1,17 +1,19 @@
 """The one reader of users' tables. Every cell stays text, so `NA`, `null` and `007` stay what they are."""
 
+import math
 import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
 from psycholing.errors import InputError
 from psycholing.stimuli import files
-from psycholing.stimuli.grids import Grid, from_frame, grids
+from psycholing.stimuli.grids import Grid, Unreadable, delimited_grids, from_frame, grids
 
-Source = str | Path | pd.DataFrame
+Source: TypeAlias = str | Path | pd.DataFrame
 TEXT_COLUMNS = [["text"], ["sentence"]]
 COMPLETION_COLUMNS = ["prefix", "expected", "anomalous"]
 PAIR_COLUMNS = [["good", "bad"], ["sentence_good", "sentence_bad"], COMPLETION_COLUMNS]
@@ -27,20 +29,22 @@ def read_table(source: Source, layouts: Sequence[Sequence[str]] = TEXT_COLUMNS) 
     if isinstance(source, pd.DataFrame):
         name, readings = source.attrs.get("source", "the table"), [from_frame(source)]
     elif ["text"] in map(list, layouts) and (str(source) == "-" or Path(source).suffix.lower() == ".txt"):
-        name, readings = files.name_of(source), [_lines(source)]
+        name, readings = files.name_of(source), [_lines(source, layouts)]
     else:
         name, readings = files.name_of(source), grids(source)
     grid, header, columns, required = _find_header(readings, layouts, name)
+    width = len(columns)
     while columns[-1].startswith("unnamed_"):  # Text under a trailing separator is a sentence cut at a comma.
         columns.pop()
+    # A sentence cut at a comma pushes the later cells along. If the last may be empty, only their number shows it.
+    most_cells = width if grid.delimited and columns[-1] not in required else math.inf
     if skipped := [number for number, cells in grid.top if number < header and any(map(str.strip, cells))]:
         warnings.warn(f"{name}: the header is row {header}; {len(skipped)} row(s) above it were skipped.", stacklevel=2)
 
     rows = {}
     for number, cells in grid.rows(header):
-        cells = [cell.strip() for cell in cells]
-        if any(cells):
-            rows[number] = _checked(cells, columns, required, f"{name}, row {number}")
+        if any(map(str.strip, cells)):
+            rows[number] = _checked(cells, columns, required, most_cells, f"{name}, row {number}")
     if not rows:
         raise InputError(f"{name} has no rows to read.")
     table = pd.DataFrame(list(rows.values()), index=pd.Index(rows, name="row"), columns=columns, dtype=str)
@@ -71,12 +75,18 @@ def carry_columns(scores: pd.DataFrame, table: pd.DataFrame, used: Sequence[str]
     return result
 
 
-def _lines(path: str | Path) -> Grid:
-    rows = [(number, [line]) for number, line in enumerate(files.read_text(path).split("\n"), 1)]
-    first = next((cells[0] for _, cells in rows if cells[0].strip()), "")
-    if "\t" in first and {"text", "sentence"} & set(_column_names(first.split("\t"))) and str(path) != "-":
-        return grids(path)[1]  # What Excel saves as "Unicode text" is a table, despite its name.
-    return Grid("", [(0, ["text"])], lambda _: rows)
+def _lines(path: str | Path, layouts: Sequence[Sequence[str]]) -> Grid:
+    """A text on each line, unless the file is what Excel saves as "Unicode text": a table with tabs."""
+    text = files.read_text(path)
+    readings = delimited_grids(text, path)
+    firsts = [next((cells for _, cells in grid.top if any(cells)), []) for grid in readings]
+    headed = [len(row) > 1 and any(set(layout) <= set(_column_names(row)) for layout in layouts) for row in firsts]
+    if headed[0]:
+        return readings[0]
+    if any(headed):
+        note = "its first line looks like a header, but each line is scored whole. A table's name must end in .csv."
+        warnings.warn(f"{files.name_of(path)}: {note}", stacklevel=3)
+    return Grid("", [(0, ["text"])], lambda _: [(number, [line]) for number, line in enumerate(text.split("\n"), 1)])
 
 
 def _find_header(
@@ -114,8 +124,8 @@ def _column_names(cells: list[str]) -> list[str]:
     return [name or f"unnamed_{place}" for place, name in enumerate(names, 1)]
 
 
-def _checked(cells: list[str], columns: list[str], required: Sequence[str], place: str) -> list[str]:
-    if any(cells[len(columns) :]):
+def _checked(cells: list[str], columns: list[str], required: Sequence[str], most_cells: float, place: str) -> list[str]:
+    if len(cells) > most_cells or any(map(str.strip, cells[len(columns) :])):
         raise InputError(
             f"{place}: {len(cells)} cells under {len(columns)} headings. Give each column a heading, and put "
             "a sentence that contains the separator in quotation marks."
@@ -123,10 +133,14 @@ def _checked(cells: list[str], columns: list[str], required: Sequence[str], plac
     cells = cells[: len(columns)] + [""] * (len(columns) - len(cells))
     for column in required:
         cell = cells[columns.index(column)]
-        if not cell:
+        if isinstance(cell, Unreadable):
+            raise InputError(
+                f"{place}: the {column} is {cell}, which has no value. Fix it, or save it again from Excel."
+            )
+        if not cell.strip():
             raise InputError(f"{place}: the {column} is empty. Fill it in, or delete the row.")
         if len(cell) > files.LONGEST_TEXT:
             raise InputError(f"{place}: {len(cell):,} characters; the limit is {files.LONGEST_TEXT:,}. Split it.")
     if any(re.search("[\ud800-\udfff]", cell) for cell in cells if not cell.isascii()):
         raise InputError(f"{place}: a cell holds half of a Unicode character.")
-    return cells
+    return [cell.strip() for cell in cells]

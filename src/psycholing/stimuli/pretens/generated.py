@@ -78,7 +78,7 @@ _TRAINING_CATEGORIES, _TRAINING_CONSTRUCTIONS = 3, ["for_example", "instead_of"]
 def generate(language: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Training and test sentences. As in PreTENS, the test has constructions that training lacks."""
     column = ["it", "en", "fr"].index(language)
-    rows = []
+    rows: list[tuple[str, str, str, int, int]] = []
     for number, words in enumerate(_TAXONOMY):
         category, *members = words[column].split(", ")
         for member, sibling in zip(members, members[1:] + members[:1], strict=True):
