@@ -9,44 +9,164 @@
 # ---
 
 # %% [markdown]
-# # Grammar frames
+# # Grammar frames, for one network and one model
+#
+# A small grammar pairs English-like sentences with translations in which every verb and noun comes
+# last in its phrase. We ask two questions of it.
+#
+# 1. A transformer learns to translate only sentences on which a shortcut works as well as the real,
+#    hierarchical rule. What does it do with the others? `training` picks its data.
+# 2. Does a pretrained model get subject-verb agreement right in the same sentences? `model` picks it.
+#
+# To test another model without training anything, change `model`, set `training` to `"none"` and run
+# all the cells.
+
+# %%
+from importlib.util import find_spec
+
+REPOSITORY = ""  # The project's git address, from which a fresh machine such as Colab installs it.
+if find_spec("psycholing") is None:
+    import subprocess
+    import sys
+
+    if not REPOSITORY:
+        raise RuntimeError("psycholing is not installed. Set REPOSITORY in this cell to its git address.")
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", f"git+{REPOSITORY}"], check=True)
 
 # %% tags=["parameters"]
-model = "openai-community/gpt2"
-stimuli = "builtin"
+model = "openai-community/gpt2"  # Any causal model, or "from-scratch" to skip the second question.
+stimuli = "builtin"  # "builtin", or the path of your own table with the columns prefix, good and bad.
 revision = None
-device = None
-dtype = "float32"
-output = "grammar_frames-run"
-training = "ce-rb"
+device = None  # None takes a GPU if there is one.
+dtype = "float32"  # Of the pretrained model. The network always trains in float32.
+output = "output/grammar_frames"
+training = "ce-rb"  # "ce-rb", "ce", "rb", "control", or "none" to skip the first question.
 seed = 0
 layers = 2
 width = 128
 heads = 8
 steps = 3000
-batch = 32
-rate = 0.002
+batch = 32  # The average number of rows a step: the budget is in tokens.
+rate = 0.002  # The peak learning rate.
 
 # %%
 import pandas as pd
+from IPython.display import display
 
 import psycholing
 from psycholing.experiments import grammar_frames as experiment
 from psycholing.report import grammar_frames as report
-from psycholing.report import store
+from psycholing.report import stats
+from psycholing.report.store import save_run
+from psycholing.report.style import plot_estimates
 from psycholing.stimuli import grammar
 
+trains, tests_model = training != "none", model != "from-scratch"
+if not (trains or tests_model):
+    raise psycholing.InputError("There is nothing to do. Name a model, or a data set in `training`.")
 tables, used, settings = {}, [], {}
 
-# %%
-if training != "none":
-    network = experiment.new_network(layers, width, heads, seed, device)
-    data = grammar.dataset(training, steps * batch, seed)
-    tables["curves"] = experiment.train(network, data, steps, rate)
-    tables["predictions"] = experiment.predict(network, data)
-    tables["metrics"] = report.metrics(tables["predictions"])
-    used.append(data)
-    settings |= experiment.describe(network, data)
+# %% [markdown]
+# ## The grammar
+#
+# The hierarchical rule reorders each phrase of the tree. The words are model-written, and not normed
+# with people.
 
 # %%
-store.save_run(output, tables, stimuli=pd.concat(used), settings=settings)
+report.plot_trees("the dog that these birds like chases a cat")
+
+# %% [markdown]
+# Four heuristics split the sentence at a verb and turn the parts around. They all give the right
+# translation on the in-distribution (ID) frames. The tiers T1, T2 and T3 tell them apart.
+
+# %%
+report.rule_outputs(["dogs chase cats that swim", "dogs that swim chase cats"])
+
+# %% [markdown]
+# ## What does a network learn?
+#
+# Half the training tokens are translations, of ID frames only unless `training` is `"control"`. The
+# other half are sentences to copy, which show the network centre-embedded clauses (`ce`),
+# right-branching ones (`rb`) or both. The test split has one unseen sentence of every frame.
+
+# %%
+if trains:
+    network = experiment.new_network(layers, width, heads, seed, device)
+    data = grammar.dataset(training, steps * batch, seed)
+    display(pd.crosstab([data["split"], data["task"]], data["tier"]))
+
+# %% [markdown]
+# Training takes about two minutes on one core. The curves show how often greedy decoding gives
+# exactly the hierarchical translation.
+
+# %%
+if trains:
+    curves = experiment.train(network, data, steps, rate)
+    display(report.plot_curves(curves.assign(training=training, seed=seed)))
+
+# %% [markdown]
+# Now we compare each translation with that of every rule. The last two columns count the word that
+# the network chooses at the first place where the linear and hierarchical rules differ.
+
+# %%
+if trains:
+    predictions = experiment.predict(network, data)
+    tables |= {"curves": curves, "predictions": predictions, "metrics": report.metrics(predictions)}
+    settings |= experiment.describe(network, data)
+    used.append(data)
+    display(tables["metrics"])
+
+# %% [markdown]
+# Counts hide what the mistakes look like, so here are two translations from each tier.
+
+# %%
+if trains:
+    examples = report.judge(predictions).groupby("tier").sample(2, random_state=0)
+    with pd.option_context("display.max_colwidth", None):
+        display(examples[["tier", "source", "output", "hierarchical"]])
+
+# %% [markdown]
+# ## Does a pretrained model get agreement right?
+#
+# Each verb is a test of its own: given the words before it, is the form that agrees with its subject
+# (`head`) less surprising than the other form? An `attractor` is another noun that could mislead.
+
+# %%
+if tests_model:
+    items = grammar.load_agreement(stimuli)
+    display(items.drop_duplicates("construction", keep="last"))
+
+# %% [markdown]
+# We score with a beginning-of-text token and the word-boundary correction. Without the correction,
+# *swim* would be credited with the probability of longer words that begin with it.
+
+# %%
+if tests_model:
+    scorer = psycholing.Scorer(model, revision=revision, device=device, dtype=dtype)
+    tables["scores"] = scores = experiment.score_agreement(scorer, items)
+    settings |= scores.attrs
+    used.append(items)
+    print(psycholing.signature(scores))
+
+# %% [markdown]
+# Rows of one item share their words, so the 95% intervals come from a bootstrap over items. A
+# construction is named by its verb (`matrix` or `RC`), the place of the clause, and the gap.
+
+# %%
+if tests_model:
+    outcomes = report.judge_agreement(scores)
+    accuracy = stats.by(outcomes, ["construction", "relation"], stats.mean, "correct", "item")
+    options = {"row": "construction", "series": "relation", "baselines": {"chance": 0.5}, "percent": True}
+    display(plot_estimates(accuracy, "Agreeing form preferred", **options))
+
+# %% [markdown]
+# ## Save
+#
+# The tables go to the folder `output`, with a record of how they were made. The book's chapter on
+# grammar frames has the same agreement scores for GPT-2: yours should agree. It also has this network,
+# as `ce-rb`, seed 0. Training amplifies rounding differences between machines, so expect yours to
+# resemble the book's five seeds and not to equal one. To add a model to the chapter, run
+# `psycholing run grammar_frames --model NAME`, which trains nothing.
+
+# %%
+save_run(output, tables, stimuli=pd.concat(used), settings=settings)

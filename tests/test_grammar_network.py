@@ -144,6 +144,22 @@ def test_recompute_notices_an_altered_prediction(trained, data, tmp_path):
     assert recomputed(predictions.assign(output="dog")) == [False, False]
 
 
+def test_diagnosis_of_outputs_that_follow_no_rule():
+    source = "the dog that swims chases cats"
+    frame = next(frame.id for frame in grammar.frames() if frame.tree == grammar.parse(source))
+    rows = [
+        (frame, source, "the swims that dog cats chases", "swims"),
+        (frame, source, "the dog swims that cats chases", "dog"),
+        (frame, source, "the that that", "that"),
+    ]
+    found = report.diagnose(pd.DataFrame(rows, columns=["frame", "source", "output", "choice"]))
+    assert found[["subject first", "same words", "trained shape", "fork"]].to_numpy().tolist() == [
+        [False, True, False, "hierarchical word"],
+        [True, True, True, "subject noun"],
+        [False, False, False, "linear word"],
+    ]
+
+
 def test_agreement_outcomes():
     scores = pd.DataFrame(
         [("sg", "pl", 1.0, 3.0), ("pl", "pl", 3.0, 1.0), ("sg", "none", 2.0, 2.0)],
@@ -152,3 +168,12 @@ def test_agreement_outcomes():
     judged = report.judge_agreement(scores)
     assert judged["correct"].tolist() == [True, False, False]
     assert judged["relation"].tolist() == ["other number", "same number", "no attractor"]
+
+
+def test_each_verb_is_scored_as_a_word_of_its_own_sentence(scorer):
+    items = grammar.agreement_items(1)
+    scores = experiment.score_agreement(scorer, items)
+    for form in ("good", "bad"):
+        words = scorer.words((items["prefix"] + " " + items[form]).tolist())
+        last = words.groupby("item")["surprisal"].last()
+        assert scores[f"{form}_surprisal"].tolist() == pytest.approx(last.tolist(), abs=1e-3)

@@ -77,24 +77,30 @@ def plot_trees(sentence: str) -> Figure:
     figure, axes = new_figure(1, 2, height=2.9)
     for axis, title, side in zip(axes, ["Head-initial", "Head-final"], [tree, tree.head_final()], strict=True):
         _draw(axis, side, words, start=0, colour="0.15")
-        axis.set_title(title, pad=12)
-        axis.set_xlim(-0.7, len(words) - 0.3)
+        axis.set_title(title, pad=16, weight="bold")
+        axis.set_xlim(-2, _width(tree, words) + 2)
         axis.axis("off")
     return figure
 
 
+def _width(tree: Tree, words: list[str]) -> int:
+    """In characters, with a margin around each word."""
+    return sum(len(words[leaf.position - 1]) + 2 for leaf in tree.leaves())
+
+
 def _draw(axis: Axes, tree: Tree, words: list[str], start: int, colour: str) -> tuple[float, float]:
-    """Draw a subtree whose first word is in column `start`, and return the place of its root."""
+    """Draw a subtree whose left edge is at `start`, and return the place of its root."""
     colour = PALETTE[1] if tree.category == "RC" else colour
     places = []
     for child in tree.children:
         places.append(_draw(axis, child, words, start, colour))
-        start += len(child.leaves())
+        start += _width(child, words)
     if places:
         x, y = (places[0][0] + places[-1][0]) / 2, max(y for _, y in places) + 1
     else:
-        x, y = start, 0
-        axis.text(x, -0.45, words[tree.position - 1], ha="center", va="top", color=colour, style="italic")
+        x, y = start + _width(tree, words) / 2, 0
+        word = words[tree.position - 1]
+        axis.text(x, -0.45, word, ha="center", va="top", color=colour, style="italic", size="small")
     for child_x, child_y in places:
         axis.plot([x, child_x], [y - 0.22, child_y + 0.22], color=colour, linewidth=0.8)
     axis.text(x, y, tree.category, ha="center", va="center", color=colour)
