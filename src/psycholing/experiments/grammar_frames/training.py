@@ -11,6 +11,7 @@ from psycholing.experiments.grammar_frames.decoding import POSITIONS, VOCABULARY
 from psycholing.experiments.grammar_frames.network import Network
 from psycholing.report.grammar_frames import metrics
 from psycholing.report.store import Run
+from psycholing.scoring.loading import choose_device
 
 CHECKPOINTS = 15
 
@@ -23,11 +24,7 @@ def new_network(layers: int, width: int, heads: int, seed: int, device: str | No
             f"not {layers}, {width} and {heads}."
         )
     torch.manual_seed(seed)
-    network = Network(len(VOCABULARY), POSITIONS, layers, width, heads)
-    try:
-        return network.to(device or ("cuda" if torch.cuda.is_available() else "cpu"))
-    except (RuntimeError, AssertionError, ImportError) as error:
-        raise InputError(f"The device {device!r} is not available here. Try 'cpu', or leave it out.") from error
+    return Network(len(VOCABULARY), POSITIONS, layers, width, heads).to(choose_device(device))
 
 
 def train(network: Network, data: pd.DataFrame, steps: int, rate: float) -> pd.DataFrame:
