@@ -58,10 +58,10 @@ def timed(function: Callable[..., object], *arguments: object) -> tuple[float, o
 
 
 def compare(name: str, texts: list[str], scorer: Scorer, peers: dict[str, Peer], long: bool) -> None:
-    """With `long` prompts the peers score only the first 20 items, as their cost per item is constant."""
+    """With `long` prompts the peers score only the first 10 items, as their cost per item is constant."""
     seconds, ours = timed(lambda: scorer.sentences(texts, nats=True)["surprisal"].to_numpy())
     print(f"{name}: {len(texts):,} texts, psycholing {seconds:.1f} s", flush=True)
-    theirs, sizes = (texts[:40], [1, 2, 4]) if long else (texts, [8, 16, 32, 64, 128])
+    theirs, sizes = (texts[:20], [1, 2, 4]) if long else (texts, [8, 16, 32, 64, 128])
     # Neighbours in length, as in the peers' real batches, so that padding doesn't count against large ones.
     trial = texts[:4] if long else sorted(texts, key=lambda text: scorer.count_tokens(text))[len(texts) // 2 :][:128]
     for peer_name, peer in peers.items():
@@ -82,7 +82,7 @@ def compare(name: str, texts: list[str], scorer: Scorer, peers: dict[str, Peer],
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--paradigms", type=int, default=3, help="how many of BLiMP's 67 to score")
+    parser.add_argument("--paradigms", type=int, default=2, help="how many of BLiMP's 67 to score")
     paradigms = parser.parse_args().paradigms
     logging.disable(logging.WARNING)
     print(f"{torch.get_num_threads()} threads, torch {version('torch')}, transformers {version('transformers')}")

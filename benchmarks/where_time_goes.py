@@ -1,6 +1,5 @@
 """A profile of GPT-2 on the SyntaxGym sentences, and its speed as a share of this machine's matrix-product rate."""
 
-import time
 import timeit
 
 import torch
@@ -22,16 +21,15 @@ if __name__ == "__main__":
     texts, scorer = workloads.syntaxgym(), Scorer("openai-community/gpt2", device="cpu", cache=False, progress=False)
     model, nodes = scorer._pipeline.loaded.model, []
     model.get_input_embeddings().register_forward_hook(lambda _, inputs, __: nodes.append(inputs[0].numel()))
-    with torch.profiler.profile() as profile:
-        started = time.perf_counter()
-        scorer.sentences(texts)
-        seconds = time.perf_counter() - started
-
-    weights = sum(w.numel() for name, w in model.named_parameters() if w.dim() == 2 and "wpe" not in name)
+    seconds = timeit.timeit(lambda: scorer.sentences(texts), number=1)
+    weights = model.config.n_embd * (12 * model.config.n_embd * model.config.n_layer + model.config.vocab_size)
     rate, peak = 2 * weights * sum(nodes) / seconds, peak_rate()
     print(
         f"{sum(nodes):,} prefixes in {seconds:.1f} s: {rate / 1e9:.0f} of {peak / 1e9:.0f} GFLOP/s, {rate / peak:.0%}"
     )
+
+    with torch.profiler.profile() as profile:  # Apart, as profiling slows the run.
+        seconds = timeit.timeit(lambda: scorer.sentences(sorted(texts)[: len(texts) // 4]), number=1)
     shares = {event.key: event.self_cpu_time_total / 1e6 / seconds for event in profile.key_averages()}
     for name in sorted(shares, key=shares.__getitem__, reverse=True)[:8]:
         print(f"{shares[name]:6.1%}  {name}")

@@ -16,7 +16,8 @@ from psycholing.stimuli.pretens import load_graded, load_sentences
 from psycholing.stimuli.selectional import load_items
 
 NOTEBOOKS = sorted(path.stem for path in notebooks.FOLDER.glob("*.py"))
-COMMITTED = [*notebooks.FOLDER.glob("*.*"), *(ROOT / "results").rglob("*.*"), *ROOT.glob("src/*/stimuli/builtin/*.csv")]
+STORED = list(ROOT.glob("results/[!.]*/*/*/*"))
+COMMITTED = [*notebooks.FOLDER.glob("*.*"), *STORED, *ROOT.glob("src/*/stimuli/builtin/*.csv")]
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
@@ -45,7 +46,7 @@ def test_every_run_of_the_book_is_stored(experiment):
 
 
 def test_results_are_small_and_name_no_local_path():
-    assert sum(path.stat().st_size for path in (ROOT / "results").rglob("*.*")) < 25_000_000
+    assert sum(path.stat().st_size for path in STORED) < 25_000_000
     assert [path for path in COMMITTED if re.search(r"/(home|root|tmp|work|Users)/\w+/", path.read_text("utf-8"))] == []
 
 

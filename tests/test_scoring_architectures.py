@@ -10,7 +10,7 @@ from psycholing import Scorer
 from psycholing.scoring import kernels
 
 # A shared prompt longer than the tree's chunk, and than any sliding window of the tiny models.
-PROMPTED = ["The dog ran home. " * 62 + sentence for sentence in SENTENCES[:3]]
+PROMPTED = ["The dog ran home. " * 85 + sentence for sentence in SENTENCES[:3]]
 FAST = ["gpt2", "gpt_neox", "llama", "qwen2", "gemma", "opt"]
 
 

@@ -35,7 +35,7 @@ def test_copies_within_a_unit_add_no_certainty():
 
 def test_strata_keep_their_sizes():
     labels = X > 0.5
-    assert stats.bootstrap(lambda drawn: labels[drawn].mean(), 200, 50, labels)[:3] == approx([labels.mean()] * 3)
+    assert stats.bootstrap(lambda drawn: labels[drawn].mean(), 200, 100, labels)[:3] == approx([labels.mean()] * 3)
 
 
 def test_exact_tests():

@@ -146,7 +146,9 @@ def _add_book_commands(commands: Any) -> None:
     translate.add_argument("sentence", nargs="+", metavar="SENTENCE")
     dataset = _command(grammar, "dataset", "grammar.dataset", "populated training and test sentences")
     dataset.add_argument("name", choices=["ce-rb", "ce", "rb"])
-    dataset.add_argument("--size", type=int, default=10_000, metavar="N")
+    dataset.add_argument(
+        "--size", type=int, default=10_000, metavar="N", help="training rows, roughly (default: 10000)"
+    )
     dataset.add_argument("--seed", type=int, default=0)
 
 

@@ -1,7 +1,7 @@
 """Every interval and test in the book. Intervals are 95%, and all resampling is seeded."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -42,7 +42,7 @@ def mean(values: ArrayLike, units: ArrayLike | None = None) -> Estimate:
     numbers = np.asarray(values, dtype=float)
     codes = np.arange(len(numbers)) if units is None else pd.factorize(np.asarray(units))[0]
     sums, sizes = np.bincount(codes, numbers), np.bincount(codes)
-    return bootstrap(lambda drawn: sums[drawn].sum() / sizes[drawn].sum(), len(sums))
+    return bootstrap(lambda drawn: sums[drawn].sum(-1) / sizes[drawn].sum(-1), len(sums), batched=True)
 
 
 def t_mean(values: ArrayLike) -> Estimate:
@@ -53,11 +53,16 @@ def t_mean(values: ArrayLike) -> Estimate:
 
 
 def bootstrap(
-    statistic: Callable[[NDArray[np.int64]], float], n: int, resamples: int = RESAMPLES, strata: ArrayLike | None = None
+    statistic: Callable[[NDArray[np.int64]], Any],
+    n: int,
+    resamples: int = RESAMPLES,
+    strata: ArrayLike | None = None,
+    batched: bool = False,
 ) -> Estimate:
     """A percentile interval for `statistic`, a function of the indices of `n` independent units.
 
     With `strata`, each unit is replaced by one of its own stratum, as a stratified sample was drawn.
+    A `batched` statistic works along the last axis, and so takes many draws at once.
     """
     value = float(statistic(np.arange(n)))
     if n < FEWEST_UNITS or np.isnan(value):
@@ -66,7 +71,8 @@ def bootstrap(
     members, sizes = np.argsort(codes, kind="stable"), np.bincount(codes)
     first, size = (sizes.cumsum() - sizes)[codes], sizes[codes]
     random = np.random.default_rng(0)
-    draws = [statistic(members[first + (random.random(n) * size).astype(int)]) for _ in range(resamples)]
+    batches = (members[first + (random.random((100, n)) * size).astype(int)] for _ in range(resamples // 100))
+    draws = [statistic(batch) if batched else [statistic(drawn) for drawn in batch] for batch in batches]
     low, high = np.nanpercentile(draws, [2.5, 97.5])
     return Estimate(value, float(low), float(high), n)
 
@@ -97,10 +103,14 @@ def effect_size(differences: ArrayLike) -> Estimate:
     """Cohen's d for paired data: the mean difference in units of its standard deviation."""
     values = np.asarray(differences, dtype=float)
 
-    def standardised(drawn: NDArray[np.int64]) -> float:
-        return values[drawn].mean() / values[drawn].std(ddof=1) if np.ptp(values[drawn]) else np.nan
+    if len(values) < 2:
+        return Estimate(np.nan, np.nan, np.nan, len(values))
 
-    return bootstrap(standardised, len(values), resamples=2000)
+    def standardised(drawn: NDArray[np.int64]) -> np.ndarray:
+        spread = np.where(np.ptp(values[drawn], -1), values[drawn].std(-1, ddof=1), np.nan)
+        return values[drawn].mean(-1) / spread
+
+    return bootstrap(standardised, len(values), resamples=2000, batched=True)
 
 
 def rank_correlation(pairs: np.ndarray) -> float:

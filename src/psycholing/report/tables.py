@@ -1,6 +1,7 @@
 """What a chapter puts on the page besides figures: tables, numbers in prose, and checked findings."""
 
 import base64
+import re
 from html import escape
 
 import pandas as pd
@@ -45,7 +46,8 @@ def p_value(p: float) -> str:
 
 def show_table(table: pd.DataFrame, name: str, note: str, source: pd.DataFrame | None = None) -> HTML:
     """A table with, under it, a note, the scoring conventions of its `source` and a CSV to download."""
-    body = table.to_html(index=False, border=0, na_rep="–", justify="left").replace("dataframe", "table")
+    body = table.to_html(index=False, border=0, na_rep="–", justify="left").replace("dataframe", "table", 1)
+    body = re.sub(r"\[[^]<]*]|[A-Z]\w*(-\w+)+", r"<span>\g<0></span>", body)  # Not to be broken across lines.
     settings = source.attrs.get("signature", "") if source is not None else ""
     code = f"<code>{escape(settings)}</code> " if settings else ""
     link = download_link(table, f"{name}.csv", "CSV")

@@ -23,7 +23,7 @@ class CausalEngine:
         candidates = [self.tokenizer.bos_token_id, self.tokenizer.eos_token_id]
         self.bos_id = next((token for token in candidates if token is not None), None)
         # Attention is dense within a chunk, so the CPU takes the smallest that keeps its products fast.
-        self.chunk = 288 if self.model.device.type == "cpu" else 2048
+        self.chunk = 384 if self.model.device.type == "cpu" else 2048
         limits = [getattr(self.model.config, name, None) for name in _LOCAL_ATTENTION]
         self.attention_span = min((limit for limit in limits if limit), default=np.inf)
         self.tree_is_valid = self._probe()

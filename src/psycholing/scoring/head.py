@@ -23,7 +23,7 @@ class Head:
         groups = np.stack([np.ones(self.width), ends_word, other])
         self.groups = torch.tensor(groups, dtype=torch.float32, device=model.device)
         # A slab's logits stay in the processor's cache while they are summed; the whole layer's would not.
-        self.slab = 2048 if model.device.type == "cpu" else 65536
+        self.slab = 4096 if model.device.type == "cpu" else 65536
 
     @cached_property
     def _slabs(self) -> list[kernels.Product]:

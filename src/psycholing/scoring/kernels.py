@@ -37,6 +37,16 @@ def accelerate(model: Any) -> None:
                 layer.forward = product(weight, layer.bias, gelu)
                 if gelu:
                     parent.act = torch.nn.Identity()
+    _release_unused_weights(model)
+
+
+def _release_unused_weights(model: Any) -> None:
+    """Nothing reads a Conv1D's weight any more. Some architectures do read a Linear's, so those stay."""
+    if layers := [layer for layer in model.modules() if type(layer) is Conv1D]:
+        for layer in layers:
+            layer.weight = None
+        for parameter in model.parameters():  # The checkpoint stays mapped while any tensor points into it.
+            parameter.data = parameter.data.clone()
 
 
 def _onednn_product(weight: torch.Tensor, bias: torch.Tensor | None, gelu: bool) -> Product:

@@ -31,7 +31,7 @@ def load(name: str, revision: str | None, device: str | None, dtype: str, trust_
         raise InputError(f"The dtype must be one of {', '.join(DTYPES)}, not {dtype!r}.")
     if revision and Path(name).is_dir():
         raise InputError(f"{name} is a folder, which has no revisions. Leave out the revision.")
-    place = _device(device)
+    place = choose_device(device)
     _quieten_transformers()
     options = {"revision": revision, "trust_remote_code": trust_remote_code}
     try:
@@ -68,7 +68,7 @@ def _quieten_transformers() -> None:
         enable_progress_bars()
 
 
-def _device(name: str | None) -> torch.device:
+def choose_device(name: str | None) -> torch.device:
     try:
         return torch.zeros(1, device=name or ("cuda" if torch.cuda.is_available() else "cpu")).device
     except (RuntimeError, AssertionError, ImportError) as error:
