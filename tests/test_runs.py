@@ -42,7 +42,7 @@ def test_a_variant_without_its_data_leaves_nothing_and_stops_nothing(results):
 def test_verify_catches_a_changed_score(cli, results, shift, status):
     (path,) = results.glob("*/*/*/scores.csv")
     scores = pd.read_csv(path)
-    scores.loc[5, "surprisal"] += shift
+    scores.loc[2, "surprisal"] += shift
     scores.to_csv(path, index=False)
     assert cli("verify", "--results", results, "--items", 100)[0] == status
 

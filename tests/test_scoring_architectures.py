@@ -10,7 +10,7 @@ from psycholing import Scorer
 from psycholing.scoring import kernels
 
 # A shared prompt longer than the tree's chunk, and than any sliding window of the tiny models.
-PROMPTED = ["The dog ran home. " * 85 + sentence for sentence in SENTENCES[:3]]
+PROMPTED = ["The dog ran home. " * 72 + sentence for sentence in SENTENCES[:3]]
 FAST = ["gpt2", "gpt_neox", "llama", "qwen2", "gemma", "opt"]
 
 
@@ -96,7 +96,7 @@ def test_a_long_text_is_read_in_overlapping_windows(tiny, name):
 @pytest.mark.parametrize("name", ["gpt2", "opt", "roberta"])
 def test_a_text_longer_than_the_models_own_context(tiny, name):
     scorer = Scorer(tiny(name), cache=False, context=None if name != "roberta" else 40)
-    text = "The dog ran home. " * (scorer.context // 4)
+    text = " ".join(["The dog ran home."] * (scorer.context // 4))
     scores = scorer.tokens(text)
     assert len(scores) == len(Plain(tiny(name), name == "roberta").ids(text)) > scorer.context
     assert np.isfinite(scores["surprisal"]).all()

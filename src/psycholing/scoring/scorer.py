@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from psycholing.errors import InputError
-from psycholing.scoring import kernels
+from psycholing.scoring import kernels, precision
 from psycholing.scoring.cache import ScoreCache
 from psycholing.scoring.causal import CausalEngine
 from psycholing.scoring.loading import load
@@ -62,6 +62,7 @@ class Scorer:
             "context": self.context,
             "psycholing": version("psycholing"),
         }
+        precision.centre_keys(loaded.model)
         kernels.accelerate(loaded.model)
         engine = MaskedEngine(loaded, self.context, pll) if self.masked else CausalEngine(loaded, self.context)
         identity = "|".join(str(self.settings[name]) for name in ("revision_hash", "dtype", "device", "pll"))
