@@ -20,13 +20,14 @@ CHAPTER = "_build/html/book/center_embedding.html"
 # Loaded by every Python of the build, the chapters' kernels among them.
 GUARD = """
 import sys
-sys.modules["torch"] = sys.modules["transformers"] = None
 
-def refuse_other_hosts(event, arguments):
+def refuse(event, arguments):
+    if event == "import" and arguments[0] in ("torch", "transformers"):
+        raise RuntimeError(f"The build imported {arguments[0]}")
     if event == "socket.getaddrinfo" and arguments[0] not in (None, "", "localhost", "127.0.0.1"):
         raise RuntimeError(f"The build asked for {arguments[0]}")
 
-sys.addaudithook(refuse_other_hosts)
+sys.addaudithook(refuse)
 """
 
 

@@ -5,7 +5,7 @@ from sphinx.environment import BuildEnvironment
 
 
 def executed_pages(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
-    return [page for page in env.found_docs if env.metadata.get(page, {}).get("mystnb")]
+    return [page for page in env.found_docs if "kernelspec" in env.metadata.get(page, {})]
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
