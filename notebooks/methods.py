@@ -73,7 +73,7 @@ print(f"words: {summed['surprisal'].sum():.3f}  sentence: {scorer.sentences(sent
 # %% [markdown]
 # ## A word has to end
 #
-# That sum has a flaw. The token ` bee` is also how *beekeeper* and *beech* begin, so its probability is not that of the
+# That sum has a flaw. The token ` bee` is also how *beekeeper* begins, so its probability is not that of the
 # word *bee*. The word ends only when a space follows, and the sum charges that space to the next word.
 #
 # The word-boundary correction (Pimentel & Meister 2024; Oh & Schuler 2024) moves the charge back. With $B(x)$ the

@@ -74,7 +74,7 @@ class FactorialScores:
     def plot(self) -> Figure:
         """The condition means. The last factor picks the marker, where there is more than one."""
         means, (*rows, last) = self.means, self.factors
-        labels = means[rows or [last]].agg(", ".join, axis=1)
+        labels = [", ".join(f"{name}: {line[name]}" for name in rows or [last]) for _, line in means.iterrows()]
         table = means[["region", *stats.Estimate._fields]].assign(row=labels, level=f"{last}: " + means[last])
         label = f"Mean surprisal ({self.surprisals.attrs['unit']}), with its 95% interval over items"
         return plot_estimates(table, label, row="row", panel="region", series="level" if rows else None)
