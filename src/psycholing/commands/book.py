@@ -26,6 +26,8 @@ def run(args: Namespace) -> None:
         for experiment in args.experiments or plan.EXPERIMENTS
         for job in plan.plan(experiment, models, args.variant, overrides, args.full)
     ]
+    if not jobs:
+        raise InputError("The book has no run of that variant. Name a model for it with --model.")
     with patch.dict(os.environ, {"PSYCHOLING_NO_SCORE_CACHE": "1"} if args.no_cache else {}):
         run_jobs(jobs, args.results)
 
