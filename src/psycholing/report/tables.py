@@ -22,6 +22,11 @@ def text(value: object, spec: str = "") -> Text:
     return Text(format(value, spec))
 
 
+def span(estimates: pd.DataFrame, spec: str) -> Text:
+    """The lowest and the highest of some estimates, for the prose."""
+    return text(f"{estimates['estimate'].min():{spec}} to {estimates['estimate'].max():{spec}}")
+
+
 def claim(supported: object, finding: str) -> None:
     """Fail the build when the stored results no longer support a sentence of the chapter."""
     if not supported:

@@ -49,14 +49,15 @@ class Pipeline:
             disable=not self.progress,
         ) as bar:
             for block in _blocks(texts):
-                tokenised = list(tokenize(self.loaded.tokenizer, [texts[index] for index in block]))
-                self._warn_of_unknown([texts[index] for index in block], tokenised)
+                in_block = [texts[index] for index in block]
+                tokenised = list(tokenize(self.loaded.tokenizer, in_block))
+                self._warn_of_unknown(in_block, tokenised)
                 plans = [
                     self.engine.windows(tokens, first(index, tokens) if first else 0, bos, closing)
                     for index, tokens in zip(block, tokenised, strict=True)
                 ]
                 windows = [window for plan in plans for window in plan]
-                scored = iter(self._score(windows, bar, share=sum(len(texts[index]) for index in block)))
+                scored = iter(self._score(windows, bar, share=sum(map(len, in_block))))
                 for index, tokens, plan in zip(block, tokenised, plans, strict=True):
                     rows = np.full((len(tokens.ids) + closing, 3), np.nan)
                     if plan:

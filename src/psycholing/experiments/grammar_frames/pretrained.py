@@ -1,18 +1,15 @@
 """Subject-verb agreement in pretrained models, on sentences of the same grammar."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from psycholing.report.store import Run
+from psycholing.scoring.scorer import Scorer
 from psycholing.stimuli.grammar import load_agreement
 
-if TYPE_CHECKING:  # Training a network has no need to load transformers.
-    from psycholing.scoring.scorer import Scorer
 
-
-def score_agreement(scorer: "Scorer", items: pd.DataFrame) -> pd.DataFrame:
+def score_agreement(scorer: Scorer, items: pd.DataFrame) -> pd.DataFrame:
     """The surprisal of the agreeing and the other form of each verb, given the words before it."""
     scorer.require_causal("an agreement test")
     forms = scorer.continuations([*items["prefix"]] * 2, [*items["good"], *items["bad"]], separator=" ")
@@ -22,7 +19,7 @@ def score_agreement(scorer: "Scorer", items: pd.DataFrame) -> pd.DataFrame:
     return scores
 
 
-def rescore(run: Run, scorer: "Scorer", items: Sequence[object]) -> pd.DataFrame:
+def rescore(run: Run, scorer: Scorer, items: Sequence[object]) -> pd.DataFrame:
     """For `psycholing verify`."""
     stimuli = load_agreement(run.parameters["stimuli"])
     return score_agreement(scorer, stimuli[stimuli["item"].isin(items)])
