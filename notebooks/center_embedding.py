@@ -17,17 +17,20 @@
 #
 # To test another model, change `model` below and run all the cells.
 
-# %%
+# %% tags=["hide-cell"]
 from importlib.util import find_spec
 
-REPOSITORY = ""  # The project's git address, from which a fresh machine such as Colab installs it.
+# The project's git address, from which a fresh machine such as Colab installs it.
+REPOSITORY = ""
 if find_spec("psycholing") is None:
     import subprocess
     import sys
 
     if not REPOSITORY:
         raise RuntimeError("psycholing is not installed. Set REPOSITORY in this cell to its git address.")
-    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", f"git+{REPOSITORY}"], check=True)
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", f"git+{REPOSITORY}"]
+    if (installed := subprocess.run(pip, capture_output=True, text=True)).returncode:
+        raise RuntimeError(f"pip could not install {REPOSITORY}:\n{installed.stderr}")
 
 # %% tags=["parameters"]
 model = "openai-community/gpt2"  # Any causal model: a Hugging Face name, or a folder.
@@ -46,6 +49,7 @@ from psycholing.experiments.center_embedding import score_suites
 from psycholing.report import stats
 from psycholing.report.plots import plot_regions
 from psycholing.report.store import save_run
+from psycholing.report.tables import offer
 from psycholing.stimuli.center_embedding import load_suites
 
 # %% [markdown]
@@ -113,3 +117,4 @@ plot_regions(scores, suites)
 # %%
 cells = pd.concat([suite.cells for suite in suites])
 save_run(output, {"scores": scores, "outcomes": outcomes}, stimuli=cells, settings=scores.attrs)
+offer(outcomes, "center_embedding.csv")

@@ -21,17 +21,20 @@
 # To test another model without training anything, change `model`, set `training` to `"none"` and run
 # all the cells.
 
-# %%
+# %% tags=["hide-cell"]
 from importlib.util import find_spec
 
-REPOSITORY = ""  # The project's git address, from which a fresh machine such as Colab installs it.
+# The project's git address, from which a fresh machine such as Colab installs it.
+REPOSITORY = ""
 if find_spec("psycholing") is None:
     import subprocess
     import sys
 
     if not REPOSITORY:
         raise RuntimeError("psycholing is not installed. Set REPOSITORY in this cell to its git address.")
-    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", f"git+{REPOSITORY}"], check=True)
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", f"git+{REPOSITORY}"]
+    if (installed := subprocess.run(pip, capture_output=True, text=True)).returncode:
+        raise RuntimeError(f"pip could not install {REPOSITORY}:\n{installed.stderr}")
 
 # %% tags=["parameters"]
 model = "openai-community/gpt2"  # Any causal model, or "from-scratch" to skip the second question.
@@ -59,6 +62,7 @@ from psycholing.report import grammar_frames as report
 from psycholing.report import stats
 from psycholing.report.store import save_run
 from psycholing.report.style import plot_estimates
+from psycholing.report.tables import offer
 from psycholing.stimuli import grammar
 
 trains, tests_model = training != "none", model != "from-scratch"
@@ -170,3 +174,4 @@ if tests_model:
 
 # %%
 save_run(output, tables, stimuli=pd.concat(used), settings=settings)
+offer(tables["scores" if tests_model else "predictions"], "grammar_frames.csv")

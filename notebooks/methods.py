@@ -15,22 +15,26 @@
 # several small choices, and tools make them differently and silently. This page makes each choice both ways on a real
 # model, so that you can see what it changes.
 
-# %%
+# %% tags=["hide-cell"]
 from importlib.util import find_spec
 
-REPOSITORY = ""  # The project's git address, from which a fresh machine such as Colab installs it.
+# The project's git address, from which a fresh machine such as Colab installs it.
+REPOSITORY = ""
 if find_spec("psycholing") is None:
     import subprocess
     import sys
 
     if not REPOSITORY:
         raise RuntimeError("psycholing is not installed. Set REPOSITORY in this cell to its git address.")
-    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", f"git+{REPOSITORY}"], check=True)
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", f"git+{REPOSITORY}"]
+    if (installed := subprocess.run(pip, capture_output=True, text=True)).returncode:
+        raise RuntimeError(f"pip could not install {REPOSITORY}:\n{installed.stderr}")
 
 # %%
 import pandas as pd
 
 from psycholing import Scorer, completions, next_token, plot_words, signature
+from psycholing.report.tables import offer
 
 scorer = Scorer("openai-community/gpt2")
 
@@ -161,3 +165,9 @@ print(signature(scorer.words(sentence)))
 # - Two accuracies on the same items are compared by McNemar's exact test, and paired differences by a permutation test.
 #   Holm's method corrects for the number of comparisons where a table says so.
 # - Intervals cover the choice of items. They don't cover the luck of training: each pretrained model was trained once.
+
+# %% [markdown]
+# To see what a table of scores looks like as a file, take this one.
+
+# %%
+offer(scorer.words(sentence), "words.csv")

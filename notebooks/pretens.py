@@ -19,17 +19,20 @@
 # To test another model, change `model` below and run all the cells. For your own sentences, set `stimuli`
 # to a file with the columns `text` and `label` (1 if it makes sense, else 0), such as JSON Lines or Parquet.
 
-# %%
+# %% tags=["hide-cell"]
 from importlib.util import find_spec
 
-REPOSITORY = ""  # The project's git address, from which a fresh machine such as Colab installs it.
+# The project's git address, from which a fresh machine such as Colab installs it.
+REPOSITORY = ""
 if find_spec("psycholing") is None:
     import subprocess
     import sys
 
     if not REPOSITORY:
         raise RuntimeError("psycholing is not installed. Set REPOSITORY in this cell to its git address.")
-    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", f"git+{REPOSITORY}"], check=True)
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", f"git+{REPOSITORY}"]
+    if (installed := subprocess.run(pip, capture_output=True, text=True)).returncode:
+        raise RuntimeError(f"pip could not install {REPOSITORY}:\n{installed.stderr}")
 
 # %% tags=["parameters"]
 model = "openai-community/gpt2"  # A Hugging Face name, or a folder. A masked model needs style "plain".
@@ -54,6 +57,7 @@ from psycholing.experiments.pretens import draw_prompts, score_plain, score_prom
 from psycholing.report import pretens as analysis
 from psycholing.report.store import save_run
 from psycholing.report.style import plot_estimates
+from psycholing.report.tables import offer
 from psycholing.stimuli.pretens import load_graded, load_sentences, weighted_sample
 
 # %% [markdown]
@@ -148,3 +152,4 @@ if graded is not None:
 
 # %%
 save_run(output, {"scores": scores, **tables}, stimuli=pd.concat([pool, sentences, graded]), settings=scores.attrs)
+offer(scores, "pretens.csv")

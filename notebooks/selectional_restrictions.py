@@ -18,17 +18,20 @@
 # To test another model, change `model` below and run all the cells. For your own items, set `stimuli` to
 # a file with the columns `prefix`, `expected` and `anomalous`, and perhaps `item` and `kind`.
 
-# %%
+# %% tags=["hide-cell"]
 from importlib.util import find_spec
 
-REPOSITORY = ""  # The project's git address, from which a fresh machine such as Colab installs it.
+# The project's git address, from which a fresh machine such as Colab installs it.
+REPOSITORY = ""
 if find_spec("psycholing") is None:
     import subprocess
     import sys
 
     if not REPOSITORY:
         raise RuntimeError("psycholing is not installed. Set REPOSITORY in this cell to its git address.")
-    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", f"git+{REPOSITORY}"], check=True)
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", f"git+{REPOSITORY}"]
+    if (installed := subprocess.run(pip, capture_output=True, text=True)).returncode:
+        raise RuntimeError(f"pip could not install {REPOSITORY}:\n{installed.stderr}")
 
 # %% tags=["parameters"]
 model = "openai-community/gpt2"  # A causal or masked model: a Hugging Face name, or a folder.
@@ -47,6 +50,7 @@ from psycholing.report import selectional_restrictions as analysis
 from psycholing.report import stats
 from psycholing.report.store import save_run
 from psycholing.report.style import plot_estimates
+from psycholing.report.tables import offer
 from psycholing.stimuli.selectional import load_items
 
 # %% [markdown]
@@ -130,3 +134,4 @@ if "rating" in items:
 
 # %%
 save_run(output, tables, stimuli=items, settings=scores.attrs)
+offer(scores, "selectional_restrictions.csv")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from psycholing.cache import cache_folder
 from psycholing.stimuli import downloads
 
 ROOT = Path(__file__).parents[1]
@@ -15,7 +16,7 @@ ROOT = Path(__file__).parents[1]
 def private_cache(tmp_path_factory):
     """Tests neither read the user's cached scores nor add to them. Data already fetched stays at hand."""
     folder = tmp_path_factory.mktemp("cache")
-    fetched = downloads.cache_folder()
+    fetched = cache_folder() / "data"
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PSYCHOLING_CACHE", str(folder))
         if fetched.is_dir():

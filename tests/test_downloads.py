@@ -1,6 +1,7 @@
 """Pinned downloads, against a folder and a server on the loopback address."""
 
 import hashlib
+import subprocess
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -54,3 +55,14 @@ def test_a_missing_file_says_what_to_do(mirrored, cli):
     status, _, message = cli("data", "fetch", "demo")
     assert status == 2 and "PSYCHOLING_DATA_MIRROR" in message and "builtin" in message
     assert "Choose from: demo" in cli("data", "fetch", "other")[2]
+
+
+def test_a_file_can_be_pinned_by_its_git_blob_id(mirrored, monkeypatch):
+    blob = subprocess.run(["git", "hash-object", mirrored], capture_output=True, text=True, check=True).stdout.strip()
+    monkeypatch.setattr(downloads, "_checksums", lambda: {"demo": {"data/a.txt": f"git:{blob}"}})
+    downloads.fetch("demo", "data/a.txt").write_bytes(b"damaged")
+    assert downloads.fetch("demo", "data/a.txt").read_bytes() == CONTENT
+    downloads.fetch("demo", "data/a.txt").unlink()
+    mirrored.write_bytes(b"other content")
+    with pytest.raises(MissingDataError, match="checksum"):
+        downloads.fetch("demo", "data/a.txt")

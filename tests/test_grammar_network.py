@@ -130,14 +130,14 @@ def test_a_perfect_follower_of_a_rule_gets_the_published_counts(rule, published)
         assert counts[f"chose {rule}"].tolist() == [0, 400, 256, 320]
 
 
-def test_recompute_notices_an_altered_prediction(trained, data, tmp_path):
+def test_verification_notices_an_altered_prediction(trained, data, tmp_path):
     network, curves = trained
     predictions = experiment.predict(network, data)
     tables = {"curves": curves, "metrics": report.metrics(predictions)}
 
     def recomputed(stored):
         store.save_run(tmp_path, tables | {"predictions": stored}, stimuli=data, settings={})
-        again = experiment.recompute(store.Run(tmp_path, json.loads((tmp_path / "run.json").read_text())))
+        again = experiment.summarise(store.Run(tmp_path, json.loads((tmp_path / "run.json").read_text())))
         return [again[name].to_numpy().tolist() == table.to_numpy().tolist() for name, table in tables.items()]
 
     assert recomputed(predictions) == [True, True]

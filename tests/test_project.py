@@ -3,21 +3,26 @@
 import ast
 import json
 import re
+import shutil
+from pathlib import Path
 
 import nbformat
 import pandas as pd
 import pytest
 from conftest import ROOT
 
-from psycholing import read_suite
+from psycholing import InputError, read_suite
 from psycholing.experiments import notebooks, plan
+from psycholing.experiments.address import set_address
 from psycholing.report.store import find_runs, run_folder
 from psycholing.stimuli.pretens import load_graded, load_sentences
+from psycholing.stimuli.reading_times import load_words
 from psycholing.stimuli.selectional import load_items
+from psycholing.stimuli.trip import read_pairs
 
 NOTEBOOKS = sorted(path.stem for path in notebooks.FOLDER.glob("*.py"))
 STORED = list(ROOT.glob("results/[!.]*/*/*/*"))
-COMMITTED = [*notebooks.FOLDER.glob("*.*"), *STORED, *ROOT.glob("src/*/stimuli/builtin/*.csv")]
+COMMITTED = [*notebooks.FOLDER.glob("*.*"), *STORED, *ROOT.glob("src/*/stimuli/builtin/[!_]*.*")]
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
@@ -33,6 +38,24 @@ def test_a_notebook_matches_its_source_and_has_that_codes_outputs(name):
     code = [cell for cell in paired.cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1)), advice
     assert any("image/png" in output.get("data", {}) for cell in code for output in cell.outputs)
+    assert "<a download=" in code[-1].outputs[-1]["data"]["text/html"]
+
+
+def test_one_command_sets_the_address_everywhere_and_unsets_it(tmp_path):
+    shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
+    files = [shutil.copy(ROOT / name, tmp_path) for name in ("_config.yml", "CITATION.cff")]
+    files = [*map(Path, files), *tmp_path.glob("notebooks/*.*")]
+    set_address(tmp_path, "")
+    unset = [file.read_bytes() for file in files]
+    set_address(tmp_path, "https://github.com/owner/repo.git")
+    assert all(re.search(r"https://github.com/owner/repo(?![.\w])", file.read_text("utf-8")) for file in files)
+    paired = nbformat.read(tmp_path / "notebooks/trip.ipynb", 4)
+    assert paired.metadata["psycholing"]["outputs_of"] == notebooks.code_hash(paired)
+    for bad in ['https://github.com/a/b"; import os', "https://me:secret@github.com/a/b", "github.com/a/b"]:
+        with pytest.raises(InputError, match="must look like"):
+            set_address(tmp_path, bad)
+    set_address(tmp_path, "")
+    assert [file.read_bytes() for file in files] == unset
 
 
 @pytest.mark.parametrize("experiment", plan.EXPERIMENTS)
@@ -64,6 +87,10 @@ def test_no_third_party_sentence_is_committed(third_party):
     for path, file in third_party("blimp").items():
         if path.startswith("data/"):
             sentences += [json.loads(line)["sentence_good"] for line in file.read_text("utf-8").splitlines()]
+    for file in third_party("trip").values():
+        sentences += [text for pair in read_pairs(file) for story in pair.stories for text in story.sentences]
+    third_party("natural_stories")
+    sentences += re.split(r"[.?!]", " ".join(load_words("published")["word"]))
     theirs = {found for found in map(words, sentences) if len(found) >= 5}
     openings, lengths = {sentence[:5] for sentence in theirs}, {len(sentence) for sentence in theirs}
 
@@ -89,4 +116,4 @@ def test_imports_go_one_way(package, allowed):
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 imported |= {prefix + alias.name for alias in node.names}
     siblings = {name.split(".")[1] for name in imported if name.startswith("psycholing.")}
-    assert package in siblings and siblings <= {package, "errors", *allowed}
+    assert package in siblings and siblings <= {package, "errors", "cache", *allowed}

@@ -1,6 +1,7 @@
 """`psycholing run`, the results store and `psycholing verify`."""
 
 import json
+import shlex
 import shutil
 
 import pandas as pd
@@ -9,6 +10,7 @@ from suites import small_suite
 
 from psycholing import InputError
 from psycholing.cli import main
+from psycholing.commands import book
 from psycholing.experiments import runner
 from psycholing.experiments.plan import plan
 from psycholing.report import store
@@ -120,6 +122,53 @@ def test_a_smaller_or_failed_run_never_replaces_a_fuller_one(tmp_path, monkeypat
     with pytest.raises(InputError, match="failed after saving"):
         stored_after(sample="20", device="broken")
     assert [stored_after(sample=size) for size in ("1", "all", "500")] == ["9", "None", "None"]
+
+
+def test_a_model_may_have_its_own_sample_and_trains_only_when_asked():
+    samples = {job.parameters["model"]: job.parameters["sample"] for job in plan("blimp", [], [], {}, full=False)}
+    assert samples["openai-community/gpt2"] is None and samples["FacebookAI/roberta-base"] == 20
+    assert samples["EleutherAI/pythia-70m"] == plan("blimp", ["new"], [], {}, full=False)[0].parameters["sample"] == 200
+    assert [job.variant for job in plan("trip", ["new"], [], {}, full=False)] == ["untrained"]
+    (job,) = plan("trip", ["xlnet/xlnet-base-cased"], ["official-no-state"], {}, full=False)
+    assert (job.parameters["model"], job.parameters["split"]) == ("xlnet/xlnet-base-cased", "official")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--all"],
+        ["blimp", "--model", "my $(model); it's", "--full", "--dtype", "float16", "--results", "a b"],
+        ["pretens", "-p", "stimuli", "my file.csv", "-p", "shots", "2"],
+    ],
+)
+def test_the_commands_of_a_dry_run_do_the_same_runs_one_each(cli, monkeypatch, arguments):
+    calls = []
+    monkeypatch.setattr(book, "run_jobs", lambda jobs, results, resume: calls.append([(job, results) for job in jobs]))
+    status, commands, _ = cli("run", *arguments, "--dry-run")
+    assert status == 0 and commands and not calls
+    for command in [["psycholing", "run", *arguments], *map(shlex.split, commands.splitlines())]:
+        assert cli(*command[1:])[0] == 0
+    assert calls[1:] == [[call] for call in calls[0]]
+
+
+def test_resuming_repeats_only_what_failed_or_was_cut_off(tmp_path, monkeypatch):
+    jobs, done, troubles = plan("center_embedding", [*"abcd"], ["builtin"], {}, full=False), [], {}
+
+    def run_job(job, _):
+        if trouble := troubles.pop(job.parameters["model"], None):
+            raise trouble
+        done.append(job.parameters["model"])
+
+    monkeypatch.setattr(runner, "run_job", run_job)
+    troubles |= {"b": KeyboardInterrupt(), "c": InputError("no such model")}
+    with pytest.raises(KeyboardInterrupt):
+        runner.run_jobs(jobs, tmp_path, resume=True)
+    with pytest.raises(InputError, match="no such model\n.*builtin for c"):
+        runner.run_jobs(jobs, tmp_path, resume=True)
+    runner.run_jobs(jobs, tmp_path, resume=True)
+    assert done == [*"abdc"]
+    runner.run_jobs(jobs, tmp_path, resume=True)  # A finished pass leaves nothing to skip.
+    assert done == [*"abdcabcd"]
 
 
 def test_tables_keep_their_types(tmp_path):

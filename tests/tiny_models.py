@@ -35,7 +35,13 @@ def byte_level():
 def roberta_style():
     tokenizer, _ = byte_level()
     tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0), add_prefix_space=False)
-    return tokenizer, {"bos_token": "<s>", "eos_token": "</s>", "pad_token": "<pad>", "mask_token": "<mask>"}
+    return tokenizer, {
+        "bos_token": "<s>",
+        "eos_token": "</s>",
+        "pad_token": "<pad>",
+        "mask_token": "<mask>",
+        "cls_token": "<s>",
+    }
 
 
 def sentencepiece():
@@ -61,6 +67,15 @@ def wordpiece():
     )
 
 
+def xlnet_style():
+    """The classification token comes last, and padding goes on the left."""
+    tokenizer, specials = wordpiece()
+    marks = [("[SEP]", 3), ("[CLS]", 2)]
+    tokenizer.post_processor = processors.TemplateProcessing("$A [SEP] [CLS]:2", "$A [SEP] $B:1 [SEP]:1 [CLS]:2", marks)
+    names = ["input_ids", "token_type_ids", "attention_mask"]
+    return tokenizer, specials | {"padding_side": "left", "model_input_names": names}
+
+
 CAUSAL = {
     "gpt2": (byte_level, _SHAPE | {"n_positions": 512}),
     "gpt_neox": (byte_level, _BLOCKS),
@@ -75,10 +90,11 @@ CAUSAL = {
     "mamba": (byte_level, {"hidden_size": 32, "num_hidden_layers": 2, "state_size": 4}),
 }
 MASKED = {"bert": (wordpiece, _BLOCKS), "roberta": (roberta_style, _BLOCKS)}
+XLNET = {"xlnet": (xlnet_style, {"d_model": 32, "n_layer": 2, "n_head": 4, "d_inner": 64, "initializer_range": 0.2})}
 
 
 def save_tiny_model(name, folder):
-    make_tokenizer, shape = (CAUSAL | MASKED)[name]
+    make_tokenizer, shape = (CAUSAL | MASKED | XLNET)[name]
     backend, specials = make_tokenizer()
     tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=backend, **specials)
     # As in Pythia, the output layer is wider than the vocabulary.

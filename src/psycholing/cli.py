@@ -116,6 +116,8 @@ def _add_book_commands(commands: Any) -> None:
     run.add_argument("--model", action="append", default=[], help="repeatable (default: the book's models)")
     run.add_argument("--variant", action="append", default=[], help="only this variant; repeatable")
     run.add_argument("--full", action="store_true", help="all items, where the book takes a sample")
+    run.add_argument("--dry-run", action="store_true", help="print each run as a command of its own, and do none")
+    run.add_argument("--resume", action="store_true", help="skip the runs that an unfinished --resume has done")
     run.add_argument(
         "-p",
         nargs=2,

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shlex
 import sys
 from argparse import Namespace
 from unittest.mock import patch
@@ -28,8 +29,19 @@ def run(args: Namespace) -> None:
     ]
     if not jobs:
         raise InputError("The book has no run of that variant. Name a model for it with --model.")
+    if args.dry_run:
+        flags = [part for name, value in overrides.items() for part in ("-p", name, value)]
+        flags += ["--full"] * args.full + ["--no-cache"] * args.no_cache + [f"--results={args.results}"]
+        for job in jobs:
+            variant = [f"--variant={job.listed_as}"] if job.listed_as else []
+            print(
+                shlex.join(
+                    ["psycholing", "run", job.experiment, *variant, f"--model={job.parameters['model']}", *flags]
+                )
+            )
+        return
     with patch.dict(os.environ, {"PSYCHOLING_NO_SCORE_CACHE": "1"} if args.no_cache else {}):
-        run_jobs(jobs, args.results)
+        run_jobs(jobs, args.results, args.resume)
 
 
 def verify(args: Namespace) -> int:
@@ -65,7 +77,14 @@ def verify(args: Namespace) -> int:
 
 def fetch(args: Namespace) -> None:
     wanted = {name: downloads.files_of(name) for name in args.names or downloads.REPOSITORIES}
+    failures = []
     for name, paths in wanted.items():
-        for path in paths:
-            downloads.fetch(name, path)
-        print(f"{name}: {len(paths)} files are in the cache, and match their checksums.", file=sys.stderr)
+        try:
+            for path in paths:
+                downloads.fetch(name, path)
+        except InputError as error:
+            failures.append(str(error))
+        else:
+            print(f"{name}: {len(paths)} files are in the cache, and match their checksums.", file=sys.stderr)
+    if failures:
+        raise InputError("\n".join(failures))

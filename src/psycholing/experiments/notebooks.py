@@ -6,6 +6,7 @@
 import ast
 import hashlib
 import os
+import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -22,6 +23,7 @@ from psycholing import errors
 
 _IN_WHEEL = Path(__file__).parents[1] / "notebooks"
 FOLDER = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[3] / "notebooks"
+ADDRESS = re.compile(r'(?m)^REPOSITORY = ".*?"')
 _NO_WIDGETS = "ignore:IProgress not found"  # tqdm asks for widgets, which nobody could see here.
 
 
@@ -37,7 +39,7 @@ def default_parameters(experiment: str) -> dict[str, Any]:
 
 def code_hash(notebook: nbformat.NotebookNode) -> str:
     code = "\0".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
-    return hashlib.sha256(code.encode()).hexdigest()
+    return hashlib.sha256(ADDRESS.sub('REPOSITORY = ""', code).encode()).hexdigest()  # It changes no output.
 
 
 def execute(experiment: str, parameters: Mapping[str, Any], cwd: Path | None = None) -> nbformat.NotebookNode:

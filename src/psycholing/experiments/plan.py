@@ -17,6 +17,7 @@ from psycholing.stimuli.files import read_bytes
 _TABLE = tomllib.loads(Path(__file__).with_name("runs.toml").read_text("utf-8"))
 GROUPS: dict[str, list[str]] = _TABLE.pop("groups")
 EXPERIMENTS: dict[str, dict[str, dict[str, Any]]] = _TABLE
+FROM_SCRATCH = "from-scratch"
 # These say who is tested, where, and on how much: they make no new variant.
 _SAME_VARIANT = {"model", "revision", "device", "sample"}
 
@@ -26,6 +27,7 @@ class Job:
     experiment: str
     variant: str
     parameters: dict[str, Any]
+    listed_as: str  # The variant in the table that it comes from, if any. Other parameters can rename it.
 
     def __str__(self) -> str:
         return f"{self.experiment}/{self.variant} for {self.parameters['model']}"
@@ -58,23 +60,29 @@ def plan(
     if unknown := [name for name in variants if name not in book]:
         raise InputError(f"{experiment} has no variant {unknown[0]!r}. Choose from: {', '.join(book)}.")
     if variants:
-        entries = [book[name] for name in variants]
+        entries = {name: book[name] for name in variants}
     elif overrides.keys() - _SAME_VARIANT - {"dtype"}:
-        entries = [{"parameters": {}, "models": [defaults["model"]]}]
+        entries = {"": {"parameters": {}, "models": [defaults["model"]]}}
     else:
-        entries = [entry for entry in book.values() if not (models and entry.get("fixed"))]
+        entries = {name: entry for name, entry in book.items() if not (models and entry.get("trains"))}
         if overrides.get("sample"):  # A variant that fixes its sample has no other size.
-            entries = [entry for entry in entries if "sample" not in entry["parameters"]]
+            entries = {name: entry for name, entry in entries.items() if "sample" not in entry["parameters"]}
 
     jobs = []
-    for entry in entries:
-        own = [model for name in entry["models"] for model in GROUPS.get(name, [name])]
-        for model in own if entry.get("fixed") or not models else models:
-            given = (entry["parameters"] | overrides).items()
+    for listed_as, entry in entries.items():
+        own = [model for name in entry["models"] for model in _members(name)]
+        samples = {model: size for name, size in entry.get("samples", {}).items() for model in _members(name)}
+        for model in own if own == [FROM_SCRATCH] or not models else models:
+            sample = {"sample": samples[model]} if model in samples else {}
+            given = (entry["parameters"] | sample | overrides).items()
             parameters = defaults | {name: _typed(name, value, defaults[name]) for name, value in given}
             parameters["model"] = model
-            jobs.append(Job(experiment, _variant_name(parameters, defaults, book), parameters))
+            jobs.append(Job(experiment, _variant_name(parameters, defaults, book), parameters, listed_as))
     return jobs
+
+
+def _members(name: str) -> list[str]:
+    return GROUPS.get(name, [name])
 
 
 def _variant_name(parameters: dict[str, Any], defaults: dict[str, Any], book: dict[str, Any]) -> str:

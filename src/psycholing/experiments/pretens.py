@@ -14,6 +14,8 @@ from psycholing.scoring.scorer import Scorer
 from psycholing.stimuli.pretens import load_graded, load_sentences, weighted_sample
 from psycholing.stimuli.pretens.prompts import Prompt
 
+BATCH = 2000  # Sentences scored at a time. Each brings two copies of the prompt, which add up.
+
 
 def draw_prompts(train: pd.DataFrame, language: str, style: str, shots: int, seeds: int) -> list[Prompt]:
     """One prompt for each seed from 0. With no shots there is nothing to draw, and one is enough."""
@@ -37,7 +39,7 @@ def score_prompts(
         table = table if only is None else table[table["item"].isin(only)]
         if len(table):
             _require_fit(scorer, prompt, table["text"].tolist())
-            tables.append((prompt, table))
+            tables += [(prompt, table.iloc[at : at + BATCH]) for at in range(0, len(table), BATCH)]
     return pd.concat([_score_answers(scorer, prompt, table) for prompt, table in tables], ignore_index=True)
 
 

@@ -17,17 +17,29 @@ from psycholing.experiments.plan import Job
 from psycholing.report import store
 
 
-def run_jobs(jobs: Sequence[Job], results: Path) -> None:
-    """Do every job, carrying on past those that fail; then raise one error that lists them."""
+def run_jobs(jobs: Sequence[Job], results: Path, resume: bool = False) -> None:
+    """Do every job, carrying on past those that fail; then raise one error that lists them.
+
+    With `resume`, a journal notes each finished job until all are, so that the next call can skip those.
+    """
     try:
         results.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Can't make the results folder {results}: {error.strerror}.") from error
     failures: dict[str, list[str]] = {}
+    journal = results / ".finished"
+    finished = journal.read_text("utf-8").splitlines() if resume and journal.exists() else []
     for number, job in enumerate(jobs, 1):
         print(f"[{number}/{len(jobs)}] {job}", file=sys.stderr)
+        entry = json.dumps([job.experiment, job.variant, job.parameters])
+        if entry in finished:
+            print("  done earlier", file=sys.stderr)
+            continue
         try:
             print(f"  {run_job(job, results)}", file=sys.stderr)
+            if resume:
+                with journal.open("a", encoding="utf-8") as file:
+                    print(entry, file=file)
         except InputError as error:
             failures.setdefault(str(error), []).append(str(job))
         except PapermillExecutionError as error:
@@ -37,6 +49,8 @@ def run_jobs(jobs: Sequence[Job], results: Path) -> None:
             failures.setdefault("Python was killed, probably for lack of memory.", []).append(str(job))
     if failures:
         raise InputError("\n".join(f"{cause}\n  Not run: {'; '.join(names)}" for cause, names in failures.items()))
+    if resume:
+        journal.unlink(missing_ok=True)
 
 
 def run_job(job: Job, results: Path) -> str:

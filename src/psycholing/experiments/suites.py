@@ -26,14 +26,24 @@ def score_suite(
     Regions are joined by a space. With `punctuation="attached"`, one that starts with a comma, a full
     stop or the like joins the word before it.
     """
-    scorer.require_causal("a suite's regions")
     if punctuation not in PUNCTUATION:
         raise InputError(f"punctuation must be {' or '.join(PUNCTUATION)}, not {punctuation!r}.")
-    cells = suite.cells.assign(content=suite.cells["content"].str.strip())
+    scored = score_regions(scorer, suite, bos, boundary, [punctuation])
+    regions = scored[["suite", *KEYS, "surprisal"]]
+    outcomes = suite.outcomes(regions)
+    regions.attrs = outcomes.attrs = scored.attrs | {"punctuation": punctuation}
+    return SuiteScores(regions, outcomes)
+
+
+def score_regions(scorer: Scorer, suite: Suite, bos: bool, boundary: bool, punctuation: list[str]) -> pd.DataFrame:
+    """Each cell's `surprisal` and `correction` under each `punctuation`, in one pass so that prefixes are shared."""
+    scorer.require_causal("a suite's regions")
+    stripped = suite.cells.assign(content=suite.cells["content"].str.strip())
+    cells = pd.concat([stripped.assign(punctuation=kind) for kind in punctuation], ignore_index=True)
     filled = cells[cells["content"] != ""]
     sentences = [
-        _with_spaces(contents.tolist(), attach=punctuation == "attached")
-        for _, contents in filled.groupby(["item", "condition"], sort=False)["content"]
+        _with_spaces(contents.tolist(), attach=kind == "attached")
+        for (kind, *_), contents in filled.groupby(["punctuation", "item", "condition"], sort=False)["content"]
     ]
     scored = scorer.segments(sentences, separator="", bos=bos, boundary=boundary, metric=suite.metric)
     scored.index = filled.index
@@ -43,11 +53,10 @@ def score_suite(
             "and the next, so neither has a score of its own. Merge the two, or keep punctuation spaced."
         )
     # As in SyntaxGym, a region with no scored token counts 0: an empty one, or the first without BOS.
-    regions = cells[KEYS].assign(surprisal=scored["surprisal"]).fillna({"surprisal": 0.0})
-    regions.insert(0, "suite", suite.name)
-    outcomes = suite.outcomes(regions)
-    regions.attrs = outcomes.attrs = scored.attrs | {"punctuation": punctuation}
-    return SuiteScores(regions, outcomes)
+    values = scored[["surprisal", "correction"]].dropna().reindex(cells.index, fill_value=0.0)
+    regions = cells[["punctuation", *KEYS]].join(values).assign(suite=suite.name)
+    regions.attrs = scored.attrs
+    return regions
 
 
 def _with_spaces(regions: list[str], attach: bool) -> list[str]:

@@ -5,10 +5,8 @@ An experiment's module takes part through these functions:
 - `rescore(run, scorer, items)`, for a run with a table `scores`. It returns the rows of that table
   whose `item` is in `items`, in the same order. Columns that end in `surprisal` must agree within
   `TOLERANCE`, and the others exactly.
-- `summarise(run)`, optional beside it. It returns the run's other tables by name, worked out again
-  from the stored scores, so that the summaries which chapters read are evidence too.
-- `recompute(run)`, for a run with a table `predictions`, from a trained network. It returns the
-  run's metric tables by name, worked out again from those predictions.
+- `summarise(run)`. It returns the run's other tables by name, worked out again from the stored
+  `scores`, or from a trained network's `predictions`, so that what the chapters read is evidence too.
 """
 
 import random
@@ -47,7 +45,14 @@ def _checks(run: Run, items: int, seed: int, device: str | None) -> Iterator[tup
         yield "failed", str(error)
         return
     if "predictions" in tables:
-        again = experiment.recompute(run)
+        try:
+            again = experiment.summarise(run)
+        except InputError as error:
+            yield "skipped", str(error)
+            return
+        except (KeyError, ValueError) as error:
+            yield "failed", f"the stored predictions don't fit the stimuli ({error})"
+            return
         wrong = [name for name, table in again.items() if not _same(tables[name], table)]
         if wrong:
             yield "failed", f"the stored predictions don't give the stored {', '.join(wrong)}"
@@ -60,7 +65,7 @@ def _checks(run: Run, items: int, seed: int, device: str | None) -> Iterator[tup
         try:
             scorer = _scorer(settings["model"], settings["revision_hash"], settings["dtype"], settings["pll"], device)
             fresh = experiment.rescore(run, scorer, chosen)
-            summaries = experiment.summarise(run) if hasattr(experiment, "summarise") else {}
+            summaries = experiment.summarise(run)
         except InputError as error:
             yield "skipped", str(error)
         except (KeyError, ValueError) as error:

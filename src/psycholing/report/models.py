@@ -14,6 +14,7 @@ KNOWN = {
     "distilbert/distilgpt2": Look("DistilGPT-2", "#56B4E9"),
     "openai-community/gpt2": Look("GPT-2", "#0072B2"),
     "openai-community/gpt2-medium": Look("GPT-2 medium", "#003A5D"),
+    "openai-community/gpt2-xl": Look("GPT-2 XL", "#001D2F"),
     "EleutherAI/pythia-70m": Look("Pythia-70M", "#E69F00"),
     "EleutherAI/pythia-160m": Look("Pythia-160M", "#C25400"),
     "HuggingFaceTB/SmolLM2-135M": Look("SmolLM2-135M", "#3CC29E"),
@@ -21,6 +22,7 @@ KNOWN = {
     "google-bert/bert-base-cased": Look("BERT", "#DB9BBE"),
     "FacebookAI/roberta-base": Look("RoBERTa", "#B05088"),
     "FacebookAI/xlm-roberta-base": Look("XLM-RoBERTa", "#6E2450"),
+    "sentence-transformers/all-MiniLM-L6-v2": Look("MiniLM-L6", "#222222"),
 }
 OTHER_COLOUR = "#6B6B6B"
 

@@ -1,4 +1,4 @@
-"""Surprisal along a sentence: word by word, and region by region."""
+"""Line and bar plots of surprisal: word by word, region by region, and against reading time."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from psycholing.errors import InputError
-from psycholing.report import stats
+from psycholing.report import models, stats
 from psycholing.report.style import MARKERS, PALETTE, new_figure, plain
 from psycholing.stimuli.suite import Suite
 
@@ -62,4 +62,16 @@ def plot_regions(scores: pd.DataFrame, suites: Sequence[Suite]) -> Figure:
         axis.set_title(plain(suite.name))
     axes[0].set_ylabel("Mean surprisal (bits)")
     axes[0].legend(frameon=False)
+    return figure
+
+
+def plot_curves(curves: pd.DataFrame) -> Figure:
+    """The slowdown in reading (`estimate, low, high`) against `bits` of surprisal. A line for each model."""
+    figure, (axis,) = new_figure()
+    for number, (name, line) in enumerate(curves.groupby("model", sort=False)):
+        colour, marker = models.colour(name), MARKERS[number % len(MARKERS)]
+        axis.plot(line["bits"], line["estimate"], marker=marker, markersize=4, color=colour, label=plain(name))
+        axis.fill_between(line["bits"], line["low"], line["high"], color=colour, alpha=0.1, linewidth=0)
+    axis.set(xlabel="Surprisal (bits)", ylabel="Slowdown over four words (ms)")
+    axis.legend(frameon=False)
     return figure

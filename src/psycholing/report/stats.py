@@ -23,6 +23,10 @@ class Estimate(NamedTuple):
     high: float
     n: int
 
+    def times(self, factor: float) -> "Estimate":
+        """By a positive factor, such as 100 for percentage points."""
+        return Estimate(factor * self.estimate, factor * self.low, factor * self.high, self.n)
+
     def __format__(self, spec: str) -> str:
         """`f"{x:.1%}"` gives `85.7% [68.5%, 94.3%]`."""
         if np.isnan(self.low):

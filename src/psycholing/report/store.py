@@ -37,6 +37,15 @@ class Run:
     def parameters(self) -> dict[str, Any]:
         return self.record["parameters"]
 
+    @property
+    def size(self) -> int:
+        """How many items it scored or, if it trained a network, how many that was tested on."""
+        table = self.table("predictions" if "predictions" in self.record["tables"] else "scores")
+        if "split" in table:
+            table = table[table["split"] == "test"]
+        keys = [key for key in ("suite", "set", "item") if key in table]
+        return len(table.drop_duplicates(keys) if keys else table)
+
     def table(self, name: str) -> pd.DataFrame:
         """A table with the column types it was saved with: an item called `NA` or `007` stays so."""
         path = self.folder / f"{name}.csv"

@@ -2,7 +2,10 @@
 
 import base64
 import re
+import sys
+from collections.abc import Iterable
 from html import escape
+from importlib import import_module
 
 import pandas as pd
 from IPython.display import HTML
@@ -49,10 +52,17 @@ def p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
 
 
-def show_table(table: pd.DataFrame, name: str, note: str, source: pd.DataFrame | None = None) -> HTML:
-    """A table with, under it, a note, the scoring conventions of its `source` and a CSV to download."""
+def show_table(
+    table: pd.DataFrame, name: str, note: str, source: pd.DataFrame | None = None, links: Iterable[str] = ()
+) -> HTML:
+    """A table with, under it, a note, the scoring conventions of its `source` and a CSV to download.
+
+    `links` are addresses for the first cell of each row.
+    """
     body = table.to_html(index=False, border=0, na_rep="–", justify="left").replace("dataframe", "table", 1)
     body = re.sub(r"\[[^]<]*]|[A-Z]\w*(-\w+)+", r"<span>\g<0></span>", body)  # Not to be broken across lines.
+    if targets := [escape(link) for link in links]:
+        body = re.sub(r"(<tr>\s*<td>)(.*?)</td>", lambda m: f'{m[1]}<a href="{targets.pop(0)}">{m[2]}</a></td>', body)
     settings = source.attrs.get("signature", "") if source is not None else ""
     code = f"<code>{escape(settings)}</code> " if settings else ""
     link = download_link(table, f"{name}.csv", "CSV")
@@ -60,6 +70,14 @@ def show_table(table: pd.DataFrame, name: str, note: str, source: pd.DataFrame |
         f'<div class="report-table"><div class="scroll" tabindex="0">{body}</div>'
         f"<p>{escape(note)} {code}{link}</p></div>"
     )
+
+
+def offer(table: pd.DataFrame, filename: str) -> HTML:
+    """A notebook's last word: its table as a file to keep. In Colab, the download also starts by itself."""
+    if "google.colab" in sys.modules:
+        table.to_csv(filename, index=False)
+        import_module("google.colab.files").download(filename)
+    return HTML(download_link(table, filename, f"Download {filename}"))
 
 
 def download_link(table: pd.DataFrame, filename: str, label: str) -> str:

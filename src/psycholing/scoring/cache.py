@@ -9,8 +9,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
-import pooch
 
+from psycholing.cache import cache_folder
 from psycholing.scoring.windows import LogProbs, Window
 
 # Raise this when a change to the code changes what is stored for a window.
@@ -25,8 +25,7 @@ class ScoreCache:
 
     def __init__(self, identity: str) -> None:
         name = hashlib.sha256(f"{_VERSION}|{identity}".encode()).hexdigest()[:24]
-        folder = Path(os.environ.get("PSYCHOLING_CACHE") or pooch.os_cache("psycholing")).expanduser()
-        self.path = folder / "scores" / f"{name}.sqlite"
+        self.path = cache_folder() / "scores" / f"{name}.sqlite"
         # How `psycholing run --no-cache` reaches the scorer inside a notebook.
         self.usable = not os.environ.get("PSYCHOLING_NO_SCORE_CACHE")
 

@@ -1,6 +1,8 @@
 """Loading a Hugging Face model for scoring, and refusing one whose scores would mean nothing."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,12 +31,9 @@ class Loaded:
 def load(name: str, revision: str | None, device: str | None, dtype: str, trust_remote_code: bool) -> Loaded:
     if dtype not in DTYPES:
         raise InputError(f"The dtype must be one of {', '.join(DTYPES)}, not {dtype!r}.")
-    if revision and Path(name).is_dir():
-        raise InputError(f"{name} is a folder, which has no revisions. Leave out the revision.")
     place = choose_device(device)
-    _quieten_transformers()
     options = {"revision": revision, "trust_remote_code": trust_remote_code}
-    try:
+    with _loading(name, revision):
         config = transformers.AutoConfig.from_pretrained(name, **options)
         if config.is_encoder_decoder:
             raise InputError(f"{name} is an encoder-decoder model. Choose a causal or a masked one.")
@@ -43,10 +42,6 @@ def load(name: str, revision: str | None, device: str | None, dtype: str, trust_
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, split_special_tokens=True, **options)
         model, report = loader.from_pretrained(name, dtype=DTYPES[dtype], output_loading_info=True, **options)
         revision_hash = _revision_hash(name, revision)
-    except InputError:
-        raise
-    except Exception as error:  # The hub, the weights' format and the tokenizer each raise their own kinds.
-        raise InputError(_explain(name, revision, error)) from error
     if missing := sorted(report["missing_keys"]):
         raise InputError(
             f"{name} lacks weights that a language model needs ({missing[0]}, ...), so its scores would be "
@@ -58,6 +53,37 @@ def load(name: str, revision: str | None, device: str | None, dtype: str, trust_
     if masked:  # RoBERTa counts its positions from 2.
         context = min(context - 2, tokenizer.model_max_length)
     return Loaded(model.to(place).eval().requires_grad_(False), tokenizer, masked, revision_hash, context)
+
+
+def load_encoder(name: str, revision: str | None, device: str | None) -> Loaded:
+    """A model without its head, to fine-tune on the vector at its classification token."""
+    place = choose_device(device)
+    options = {"revision": revision, "trust_remote_code": False}
+    with _loading(name, revision):
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, split_special_tokens=True, **options)
+        if tokenizer.cls_token_id not in tokenizer("a", "b").input_ids:
+            raise InputError(f'{name} has no classification token. Choose an encoder, or set losses to "none".')
+        model, report = transformers.AutoModel.from_pretrained(
+            name, dtype=torch.float32, attn_implementation="eager", output_loading_info=True, **options
+        )  # On short inputs, plain attention trains faster than the fused kernels.
+        revision_hash = _revision_hash(name, revision)
+    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+        raise InputError(f"{name} lacks some of an encoder's weights ({missing[0]}, ...).")
+    limit = getattr(model.config, "max_position_embeddings", -1)  # XLNet has none, and says -1.
+    return Loaded(model.to(place), tokenizer, True, revision_hash, limit - 2 if limit > 0 else LONGEST_CONTEXT)
+
+
+@contextmanager
+def _loading(name: str, revision: str | None) -> Iterator[None]:
+    if revision and Path(name).is_dir():
+        raise InputError(f"{name} is a folder, which has no revisions. Leave out the revision.")
+    _quieten_transformers()
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # The hub, the weights' format and the tokenizer each raise their own kinds.
+        raise InputError(_explain(name, revision, error)) from error
 
 
 def _quieten_transformers() -> None:

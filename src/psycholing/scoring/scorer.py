@@ -85,14 +85,14 @@ class Scorer:
         starts = [[word.start() for word in WORD.finditer(text)] for text in texts]
         table = self._units(texts, starts, bos, boundary, whole=True)
         table.insert(2, "text", [word for text in texts for word in WORD.findall(text)])
-        return self._finish(table.drop(columns="shared_token"), bos, boundary, nats)
+        return self._finish(table.drop(columns=["shared_token", "correction"]), bos, boundary, nats)
 
     def sentences(self, texts: Texts, *, bos: bool = True, boundary: bool = False, nats: bool = False) -> pd.DataFrame:
         """A row for each text: the sum over its tokens, whose number is in `tokens`."""
         texts = as_whole_texts(texts)
         table = self._units(texts, [[0]] * len(texts), bos, boundary)
         table.insert(2, "text", texts)
-        return self._finish(table.drop(columns="shared_token"), bos, boundary, nats)
+        return self._finish(table.drop(columns=["shared_token", "correction"]), bos, boundary, nats)
 
     def segments(
         self,
@@ -107,6 +107,7 @@ class Scorer:
         """A row for each segment of your own. `scored` is the whole string, joined by `separator`.
 
         A token that spans a join counts for the segment it starts in, and `shared_token` flags both.
+        `correction` is the part of `surprisal` that the boundary correction added.
         """
         given: list[Any] = list(segmented)
         lists = [as_texts(given)] if given and isinstance(given[0], str) else [as_texts(parts) for parts in given]
@@ -135,7 +136,7 @@ class Scorer:
         """
         texts, starts = join_continuations(prefixes, continuations, separator)
         table = self._units(texts, [[0, start] for start in starts], bos, boundary, skip_first=True)
-        table = table[table["position"] == 2].drop(columns="position").reset_index(drop=True)
+        table = table[table["position"] == 2].drop(columns=["position", "correction"]).reset_index(drop=True)
         for index in table.index[table.pop("shared_token")]:
             raise InputError(
                 f"One token spans the join of {texts[index][: starts[index]][-40:]!r} and "
@@ -170,7 +171,7 @@ class Scorer:
         """Score the units that begin at the characters `starts`, in nats."""
         sizes = np.array([len(units) for units in starts], dtype=np.int64)
         offsets = np.append(0, sizes.cumsum())
-        values, counts, shared = (np.zeros(offsets[-1], dtype=kind) for kind in (float, np.int64, bool))
+        values, moved, counts, shared = (np.zeros(offsets[-1], dtype=kind) for kind in (float, float, np.int64, bool))
         engine = self._pipeline.engine
         corrected = boundary and not self.masked
 
@@ -185,21 +186,22 @@ class Scorer:
             shared[place] = crossed[:-1] | crossed[1:]
             if boundary and isinstance(engine, CausalEngine):
                 spaced = engine.head.spaced[tokens.ids]
-                values[place] += boundary_correction(rows, edges, spaced, not text[-1].isspace())
+                moved[place] = boundary_correction(rows, edges, spaced, not text[-1].isspace())
         items = np.repeat(np.arange(1, len(texts) + 1), sizes)
         positions = np.arange(offsets[-1]) - np.repeat(offsets[:-1], sizes) + 1
         return pd.DataFrame(
             {
                 "item": items,
                 "position": positions,
-                "surprisal": values,
+                "surprisal": values + moved,
                 "tokens": counts,
                 "shared_token": shared,
+                "correction": moved,
             }
         )
 
     def _finish(self, table: pd.DataFrame, bos: bool, boundary: bool, nats: bool, **more: str) -> pd.DataFrame:
-        table["surprisal"] /= 1 if nats else math.log(2)
+        table[table.columns.intersection(["surprisal", "correction"])] /= 1 if nats else math.log(2)
         table.attrs = self._describe(bos, boundary, nats) | more
         return table
 

@@ -1,8 +1,9 @@
 """Third-party data: pinned to a commit, checked against its hash, and cached. None of it is in the project."""
 
+import hashlib
 import os
 import warnings
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from shutil import copyfile
 from typing import Any
@@ -11,6 +12,7 @@ from urllib.request import url2pathname
 
 import requests
 
+from psycholing.cache import cache_folder
 from psycholing.errors import InputError, MissingDataError
 
 with warnings.catch_warnings():  # In a notebook, pooch's progress bar asks for widgets that we never show.
@@ -23,6 +25,11 @@ REPOSITORIES = {
     "events": "carina-kauf/lm-event-knowledge/ac6fca04224b47498895cc7ee4dc4d8d771666af",
     "pretens": "shammur/SemEval2022Task3/617804173c03e46ffdced4a9fed1f71de6e7bf9f",
     "blimp": "alexwarstadt/blimp/3e56b06fcabca9b30822fc66435fca6b1aa40bb1",
+    "natural_stories": "languageMIT/naturalstories/4700daad696e942f5aba23c957a7423d0de66612",
+    "trip": "Mayer123/CGLI/9c910debf7751980728ce80e9d8a5732d79fb96b",
+    "trip_train": "Mayer123/CGLI/9c910debf7751980728ce80e9d8a5732d79fb96b",
+    "trip_predictions": "allenai/situation_modeling/c8a7c52b825a235caf41907b1d2feb135226cb4b",
+    "gita": "GiuliaAPensa/GITAdataset/0f8df908dd1c35a3222f4ae92b053ec99737878b",
     "reference_surprisals": "tpimentelms/probability-of-a-word-experiments/0ab86f34fd8b011e686edaecedb6e366b9545dfd",
 }
 
@@ -39,13 +46,14 @@ def fetch(name: str, path: str) -> Path:
     checksum, full_path = files_of(name)[path], f"{REPOSITORIES[name]}/{path}"
     folder = _mirror_folder()
     source = f"{folder or os.environ.get('PSYCHOLING_DATA_MIRROR') or HOST}".rstrip("/") + f"/{full_path}"
-    target = cache_folder() / full_path
+    target = cache_folder() / "data" / full_path
     pooch.get_logger().setLevel("WARNING")
     try:
-        pooch.retrieve(source, checksum, target.name, target.parent, downloader=_copy if folder else None)
+        if not _intact(target, checksum):
+            target.unlink(missing_ok=True)
+            pooch.retrieve(source, None, target.name, target.parent, downloader=partial(_download, checksum))
     except (OSError, requests.RequestException, ValueError) as error:
-        changed = "hash" in str(error) and isinstance(error, ValueError)
-        cause = "it doesn't match its pinned checksum" if changed else type(error).__name__
+        cause = error if isinstance(error, InputError) else type(error).__name__
         raise MissingDataError(
             f"Can't get the {name} data from {source} ({cause}). Run `psycholing data fetch {name}` with a "
             "connection, or set PSYCHOLING_DATA_MIRROR to a folder or URL with a copy. An experiment runs without "
@@ -57,18 +65,14 @@ def fetch(name: str, path: str) -> Path:
 def at_hand(name: str, path: str) -> Path | None:
     """The file, if an intact copy is in the cache or a mirror folder. Never uses the network."""
     full_path = f"{REPOSITORIES[name]}/{path}"
-    places = [folder / full_path for folder in (cache_folder(), _mirror_folder()) if folder]
-    return next((p for p in places if p.is_file() and pooch.file_hash(str(p)) == files_of(name)[path]), None)
+    places = [folder / full_path for folder in (cache_folder() / "data", _mirror_folder()) if folder]
+    return next((place for place in places if _intact(place, files_of(name)[path])), None)
 
 
 @cache
 def _checksums() -> dict[str, dict[str, str]]:
     lines = [line.split() for line in Path(__file__).with_name("checksums.txt").read_text("utf-8").splitlines()]
     return {name: {path: checksum for owner, path, checksum in lines if owner == name} for name in REPOSITORIES}
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("PSYCHOLING_CACHE") or pooch.os_cache("psycholing")).expanduser() / "data"
 
 
 def _mirror_folder() -> Path | None:
@@ -78,5 +82,21 @@ def _mirror_folder() -> Path | None:
     return Path(url2pathname(urlparse(mirror).path) if mirror.startswith("file:") else mirror).expanduser()
 
 
-def _copy(source: str, target: str, _: Any) -> None:
-    copyfile(source, target)
+def _download(checksum: str, source: str, target: str, owner: Any) -> None:
+    """Into pooch's temporary file, which takes its place in the cache only if this returns."""
+    if _mirror_folder():
+        copyfile(source, target)
+    else:
+        pooch.HTTPDownloader()(source, target, owner)
+    if not _intact(Path(target), checksum):
+        raise InputError("it doesn't match its pinned checksum")
+
+
+def _intact(path: Path, checksum: str) -> bool:
+    """`checksum` is a SHA-256 or, after `git:`, the file's blob id in its repository."""
+    if not path.is_file():
+        return False
+    content = path.read_bytes()
+    if checksum.startswith("git:"):
+        return checksum == f"git:{hashlib.sha1(b'blob %d%c%s' % (len(content), 0, content)).hexdigest()}"
+    return checksum == hashlib.sha256(content).hexdigest()

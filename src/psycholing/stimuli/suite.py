@@ -61,7 +61,7 @@ class Suite:
         wide = scores.pivot(index="item", columns=["condition", "region"], values="surprisal")
         wide = wide.reindex(self.items).fillna(0.0)
         values = {Term(*column): wide[column] for column in wide.columns}
-        values |= {Term(condition, None): wide[condition].sum(axis=1) for condition in self.conditions}
+        values |= {Term(condition, None): wide[condition].sum(axis=1) for condition in scores["condition"].unique()}
         parts = [
             pd.DataFrame({"suite": self.name, "item": wide.index, "prediction": number}, index=wide.index).assign(
                 passed=formula.evaluate(values), margin=formula.margin(values)

@@ -2,6 +2,6 @@
 
 from psycholing.experiments.grammar_frames.decoding import predict
 from psycholing.experiments.grammar_frames.pretrained import rescore, score_agreement
-from psycholing.experiments.grammar_frames.training import describe, new_network, recompute, train
+from psycholing.experiments.grammar_frames.training import describe, new_network, summarise, train
 
-__all__ = ["describe", "new_network", "predict", "recompute", "rescore", "score_agreement", "train"]
+__all__ = ["describe", "new_network", "predict", "rescore", "score_agreement", "summarise", "train"]

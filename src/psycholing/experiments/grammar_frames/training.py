@@ -62,8 +62,10 @@ def describe(network: Network, data: pd.DataFrame) -> dict[str, object]:
     }
 
 
-def recompute(run: Run) -> dict[str, pd.DataFrame]:
+def summarise(run: Run) -> dict[str, pd.DataFrame]:
     """For `psycholing verify`. Of the curves, the predictions can vouch for the last checkpoint only."""
+    if "predictions" not in run.record["tables"]:
+        return {}
     counts, curves = metrics(run.table("predictions")), run.table("curves")
     last = curves["step"] == curves["step"].max()
     curves.loc[last, "correct"] = curves.loc[last, "tier"].map(counts.set_index("tier")["hierarchical"])

@@ -1,0 +1,105 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # BLiMP, for one model
+#
+# A minimal pair is two sentences that differ in one point of grammar, such as *The otters dive* and
+# *The otters dives*. A model passes a pair if it gives the grammatical sentence the higher probability.
+# BLiMP (Warstadt et al. 2020) has 67 paradigms of 1,000 such pairs.
+#
+# To test another model, change `model` below and run all the cells. For your own pairs, set `stimuli` to a
+# table with the columns `good` and `bad`, and perhaps `paradigm` and `category`.
+
+# %% tags=["hide-cell"]
+from importlib.util import find_spec
+
+# The project's git address, from which a fresh machine such as Colab installs it.
+REPOSITORY = ""
+if find_spec("psycholing") is None:
+    import subprocess
+    import sys
+
+    if not REPOSITORY:
+        raise RuntimeError("psycholing is not installed. Set REPOSITORY in this cell to its git address.")
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", f"git+{REPOSITORY}"]
+    if (installed := subprocess.run(pip, capture_output=True, text=True)).returncode:
+        raise RuntimeError(f"pip could not install {REPOSITORY}:\n{installed.stderr}")
+
+# %% tags=["parameters"]
+model = "openai-community/gpt2"  # A causal or masked model: a Hugging Face name, or a folder.
+stimuli = "builtin"  # "builtin", "published", or the path of your own pairs.
+sample = 200  # Pairs for each paradigm. None takes them all. A masked model is ten times slower: try 20.
+revision = None
+device = None  # None takes a GPU if there is one.
+dtype = "float32"
+output = "output/blimp"
+
+# %%
+from psycholing import Scorer, signature
+from psycholing.experiments.blimp import score_paradigms
+from psycholing.report import stats
+from psycholing.report.store import save_run
+from psycholing.report.style import plot_estimates
+from psycholing.report.tables import offer
+from psycholing.stimuli.blimp import load_pairs, paradigms
+from psycholing.stimuli.samples import take_sample
+
+# %% [markdown]
+# ## Stimuli
+#
+# The built-in pairs are the agreement items of our chapter on Grammar V2, cut off after the verb. They are
+# generated from a model-written lexicon, and not normed with people. `"published"` downloads BLiMP instead.
+# A smaller sample always lies inside a larger one, so runs of different sizes share pairs.
+
+# %%
+everything = load_pairs(stimuli)
+pairs, names = take_sample(everything, sample, per=["paradigm"]), paradigms(everything, stimuli)
+print(f"Scoring {len(pairs)} of the {len(everything)} pairs. Set sample = None for all.")
+pairs.groupby("paradigm").head(1).head(10)
+
+# %% [markdown]
+# ## Scoring
+#
+# We sum surprisal over each whole sentence. A masked model gives a pseudo-likelihood instead, with the rest of
+# the current word masked too (Kauf & Ivanova 2023).
+
+# %%
+scorer = Scorer(model, revision=revision, device=device, dtype=dtype)
+scores = score_paradigms(scorer, pairs, names)
+print(signature(scores))
+
+# %% [markdown]
+# ## Analysis
+#
+# A tie is counted apart, and never as correct.
+
+# %%
+judged = scores.merge(names, on="number").assign(correct=lambda table: table["outcome"] == "correct")
+print(f"Accuracy: {stats.wilson(judged['correct']):.1%}")
+judged.groupby(["category", "outcome"]).size().unstack(fill_value=0)
+
+# %% [markdown]
+# A total hides the spread between paradigms. The bars are 95% Wilson intervals.
+
+# %%
+accuracy = stats.by(judged, "paradigm", stats.wilson, "correct")
+plot_estimates(accuracy, "Pairs correct", row="paradigm", baselines={"chance": 0.5}, percent=True)
+
+# %% [markdown]
+# ## Save
+#
+# The tables go to the folder `output`, with a record of how they were made. The book's chapter on BLiMP uses
+# `stimuli = "published"`: set that to compare with it. To add a model to the chapter, run
+# `psycholing run blimp --model NAME`.
+
+# %%
+save_run(output, {"scores": scores, "paradigms": names}, stimuli=pairs, settings=scores.attrs)
+offer(judged.drop(columns=["number", "correct"]), "blimp.csv")

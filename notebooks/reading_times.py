@@ -1,0 +1,138 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Reading times, for one model
+#
+# People slow down at a word that they didn't expect. Does this model's surprisal predict by how much, beyond
+# what a word's length and frequency already tell us?
+#
+# To test another model, change `model` below and run all the cells. For your own data, set `stimuli` to a table
+# with a row for each word, in reading order, and the columns `word` and `reading_time` (the mean, in ms). It may
+# also have `story`, `position` and `frequency` (a count).
+
+# %% tags=["hide-cell"]
+from importlib.util import find_spec
+
+# The project's git address, from which a fresh machine such as Colab installs it.
+REPOSITORY = ""
+if find_spec("psycholing") is None:
+    import subprocess
+    import sys
+
+    if not REPOSITORY:
+        raise RuntimeError("psycholing is not installed. Set REPOSITORY in this cell to its git address.")
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", f"git+{REPOSITORY}"]
+    if (installed := subprocess.run(pip, capture_output=True, text=True)).returncode:
+        raise RuntimeError(f"pip could not install {REPOSITORY}:\n{installed.stderr}")
+
+# %% tags=["parameters"]
+model = "openai-community/gpt2"  # Any causal model: a Hugging Face name, or a folder.
+stimuli = "published"  # "published", the path of your own table, or "builtin" for a text with no times.
+language = "en"  # For the word frequencies, where your table has none.
+shift = 0  # Moves your times so many words later, if they turn out to be misaligned.
+revision = None
+device = None  # None takes a GPU if there is one.
+dtype = "float32"
+output = "output/reading_times"
+
+# %%
+from IPython.display import display
+
+from psycholing import Scorer, plot_words, signature
+from psycholing.experiments.reading_times import alignment, score_words
+from psycholing.report import reading_times as analysis
+from psycholing.report import stats
+from psycholing.report.plots import plot_curves
+from psycholing.report.store import save_run
+from psycholing.report.style import plot_estimates
+from psycholing.report.tables import offer
+from psycholing.stimuli.reading_times import load_words
+
+# %% [markdown]
+# ## Stimuli
+#
+# `"published"` downloads the ten Natural Stories (Futrell et al. 2021), with the mean time that people spent on
+# each word in self-paced reading. The built-in text is model-written, and nobody has been timed reading it: with
+# that, the notebook shows surprisal and skips the regressions.
+
+# %%
+words = load_words(stimuli, language)
+timed = words["reading_time"].notna().any()
+print(f"{len(words)} words in {words['item'].nunique()} stories; {words['reading_time'].count()} have a time.")
+
+# %% [markdown]
+# Check the alignment first, with no model. A long or rare word should slow the reader at that word (lag 0) and
+# just after. It can't slow them at lag -1, where it is still hidden. In Natural Stories' file it does, so
+# `alignment` moves those times one word later.
+
+# %%
+if timed:
+    lags = analysis.lag_profile(words)
+    display(plot_estimates(lags, "ms a letter, or a tenfold frequency", row="lag", panel="predictor"))
+moved = alignment(stimuli, shift)
+
+# %% [markdown]
+# ## Scoring
+#
+# Each word is scored given its story so far, with and without the word-boundary correction.
+
+# %%
+scorer = Scorer(model, revision=revision, device=device, dtype=dtype)
+scores = score_words(scorer, words)
+print(signature(scores))
+if not timed:
+    display(plot_words(scores.assign(text=words["word"]).head(42)))
+
+# %% [markdown]
+# ## Analysis
+#
+# The baseline has length, log frequency and their product, for the word and the three before it. Then we add
+# surprisal for the same four words. The gain is what that adds to the log-likelihood of a story that the
+# regression has not seen, in nats a word. `shift` 0 is the times as given.
+
+# %%
+tables = analysis.analyse(words, scores, moved) if timed else {}
+if timed:
+    display(stats.by(tables["gains"], ["shift", "measure"], analysis.mean_gain, "gain", "words").round(4))
+
+# %% [markdown]
+# A gain is relative to the noise that is left, so it depends on how the data were prepared. Compare gains only
+# within one preparation.
+
+# %%
+if stimuli == "published":
+    tables["sensitivity"] = analysis.sensitivity(scores)
+    display(stats.by(tables["sensitivity"], "preparation", analysis.mean_gain, "gain", "words").round(4))
+
+# %% [markdown]
+# The slopes are in milliseconds a bit. Their sum is the whole cost of a bit, over the four words.
+
+# %%
+if timed:
+    display(tables["slopes"].query("measure == 'corrected'").round(2))
+
+# %% [markdown]
+# A slope assumes a straight line. Binning surprisal shows the shape without that assumption.
+
+# %%
+if timed:
+    display(plot_curves(tables["curve"].query("shift == @moved").assign(model=model)))
+
+# %% [markdown]
+# ## Save
+#
+# The tables go to the folder `output`, with a record of how they were made. The book's chapter on reading times
+# has the same gains and slopes for each of its models, GPT-2 among them: yours should agree. To add a model to
+# that chapter, run `psycholing run reading_times --model NAME`.
+
+# %%
+save_run(output, {"scores": scores, **tables}, stimuli=words, settings=scores.attrs)
+offer(tables.get("slopes", scores), "reading_times.csv")

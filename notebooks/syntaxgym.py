@@ -1,0 +1,117 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # SyntaxGym, for one model
+#
+# A SyntaxGym suite predicts where a model should be surprised, and counts the items for which it is. But
+# surprisal depends on three small choices: whether the text starts with the beginning-of-text token (BOS),
+# whether punctuation is attached to its word, and whether a word pays for its own boundary. How much of a
+# score is down to those? We score each suite in all eight ways.
+#
+# To test another model, change `model` below and run all the cells.
+
+# %% tags=["hide-cell"]
+from importlib.util import find_spec
+
+# The project's git address, from which a fresh machine such as Colab installs it.
+REPOSITORY = ""
+if find_spec("psycholing") is None:
+    import subprocess
+    import sys
+
+    if not REPOSITORY:
+        raise RuntimeError("psycholing is not installed. Set REPOSITORY in this cell to its git address.")
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", f"git+{REPOSITORY}"]
+    if (installed := subprocess.run(pip, capture_output=True, text=True)).returncode:
+        raise RuntimeError(f"pip could not install {REPOSITORY}:\n{installed.stderr}")
+
+# %% tags=["parameters"]
+model = "openai-community/gpt2"  # Any causal model: a Hugging Face name, or a folder.
+stimuli = "builtin"  # "builtin", "published", the path of your own suite, or a folder of JSON suites.
+formula = ""  # The prediction, for a suite of your own that has none.
+revision = None
+device = None  # None takes a GPU if there is one.
+dtype = "float32"
+output = "output/syntaxgym"
+
+# %%
+import pandas as pd
+
+from psycholing import Scorer, signature
+from psycholing.experiments.syntaxgym import score_conventions
+from psycholing.report import stats
+from psycholing.report import syntaxgym as analysis
+from psycholing.report.store import save_run
+from psycholing.report.style import plot_estimates
+from psycholing.report.tables import offer
+from psycholing.stimuli.syntaxgym import UNCOUNTED, designs, load_suites, published_outcomes
+
+# %% [markdown]
+# ## Stimuli
+#
+# The built-in suites are our centre-embedding items, which are model-written and not normed with people.
+# `"published"` downloads the 34 suites of Hu et al. (2020). BOS matters most where the conditions differ in
+# their first word, and attaching matters only where a region starts with punctuation.
+
+# %%
+suites = load_suites(stimuli, formula)
+tables = {"designs": designs(suites)}
+tables["designs"][["suite", "first_word_varies", "has_punctuation"]]
+
+# %% [markdown]
+# ## Scoring
+#
+# `scores` has a row for each region that a prediction reads, and a column for each convention. The published
+# one has no BOS, a space before punctuation and no correction. The others are named for what they change.
+
+# %%
+scorer = Scorer(model, revision=revision, device=device, dtype=dtype, progress=False)
+scores, tables["profiles"] = score_conventions(scorer, suites)
+print(signature(scores))
+scores.head(4).round(2)
+
+# %% [markdown]
+# ## Analysis
+#
+# As in the published scores, an item passes if its suite's first prediction holds.
+
+# %%
+tables["outcomes"] = analysis.outcomes(suites, scores)
+passes = analysis.first_predictions(tables["outcomes"])
+passes.pivot_table("passed", "suite", "convention", sort=False).round(2)
+
+# %% [markdown]
+# The overall score is the mean over suites, with a 95% interval from resampling each suite's items.
+
+# %%
+counted = passes[~passes["suite"].isin(UNCOUNTED)]
+overall = stats.by(counted, "convention", analysis.suite_mean, "passed", "suite")
+plot_estimates(overall, "Mean accuracy over suites", row="convention", percent=True)
+
+# %% [markdown]
+# On the published suites we can also count the items on which this model agrees with each published one.
+
+# %%
+if stimuli == "published":
+    tables["published"] = analysis.against_published(tables["outcomes"], published_outcomes(suites))
+    print(tables["published"].groupby("published_model")[["same", "items"]].sum())
+
+# %% [markdown]
+# ## Save
+#
+# The tables go to the folder `output`, with a record of how they were made. The book's chapter on SyntaxGym
+# uses `stimuli = "published"`: set that to compare with it. To add a model to the chapter, run
+# `psycholing run syntaxgym --model NAME`.
+
+# %%
+cells = pd.concat([suite.cells for suite in suites])
+save_run(output, {"scores": scores, **tables}, stimuli=cells, settings=scores.attrs)
+offer(tables["outcomes"], "syntaxgym.csv")

@@ -1,0 +1,45 @@
+"""TRIP's stories and pairs, and the physical states that annotate them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+ATTRIBUTES = [
+    *["h_location", "conscious", "wearing", "h_wet", "hygiene", "location", "exist", "clean", "power", "functional"],
+    *["pieces", "wet", "open", "temperature", "solid", "contain", "running", "moveable", "mixed", "edible"],
+]
+# Apart from the two locations, 0 is unknown, 1 false and 2 true.
+CLASSES = np.array([9 if name == "location" else 3 for name in ATTRIBUTES])
+DEFAULTS = np.array([2 if name in ("conscious", "exist", "functional", "moveable") else 0 for name in ATTRIBUTES])
+PRECONDITION, EFFECT = 0, 1
+
+States = NDArray[np.int64]  # By entity, sentence, precondition or effect, and attribute.
+
+
+@dataclass(frozen=True, eq=False)
+class Story:
+    """`conflict` is the evidence and the breakpoint sentence, counted from 0. A plausible story has none."""
+
+    sentences: tuple[str, ...]
+    entities: tuple[str, ...]
+    states: States
+    conflict: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """A plausible and an implausible story, in either order. Pairs with one `base` are not independent."""
+
+    item: str
+    base: str
+    stories: tuple[Story, Story]
+
+    @property
+    def answer(self) -> int:
+        """The place of the plausible story."""
+        return int(bool(self.stories[0].conflict))
+
+    @property
+    def implausible(self) -> Story:
+        return self.stories[1 - self.answer]
