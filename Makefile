@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: book test lint notebooks reproduce lock clean
+.PHONY: book test lint install notebooks address reproduce lock clean
 
 book: $(READY)  ## the site, in _build/html; any warning is an error
 	$(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going
@@ -16,11 +16,16 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+install: $(READY)
+
 notebooks: $(READY)  ## run the notebooks (or NAMES) with their defaults, and store the outputs in the .ipynb
 	$(BIN)/python -m psycholing.experiments.notebooks $(NAMES)
 
-reproduce: $(READY)  ## every stored run, again
-	$(BIN)/psycholing run --all
+address: $(READY)  ## set the project's git address to URL, in the config and every notebook
+	$(BIN)/python -m psycholing.experiments.address "$${URL?Give the address as URL=https://github.com/OWNER/REPO}"
+
+reproduce: $(READY)  ## every stored run, again; if it is cut off or a run fails, this carries on from there
+	$(BIN)/psycholing run --all --resume
 
 lock: $(READY)  ## record what .venv holds, without the parts of torch that depend on the platform
 	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' | grep -Eiv '^(nvidia|triton|cuda)' > requirements.lock

@@ -6,6 +6,10 @@ only_build_toc_files: true
 exclude_patterns: [".*", "_build", "src", "tests", "benchmarks", "results", "output", "README.md", "**.ipynb_checkpoints"]
 bibtex_bibfiles: [book/refs.bib]
 
+repository:
+  url: "" # Set it with `make address URL=...`, which tells the notebooks too.
+  branch: main
+
 execute:
   execute_notebooks: force
   exclude_patterns: ["notebooks/*"] # They need a model, so they carry their outputs.
@@ -18,13 +22,17 @@ sphinx:
   recursive_update: true
   extra_extensions: [sphinx-mathjax-offline]
   local_extensions:
+    colab_button: book/_ext
     fresh_chapters: book/_ext
+    notebook_figures: book/_ext
     no_thebe: book/_ext
   config:
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
     nb_eval_name_regex: ".*"
     nb_output_stderr: warn
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
     bibtex_reference_style: author_year
     myst_heading_anchors: 3
     html_static_path: [book/_static]
