@@ -75,8 +75,9 @@ print(f"{len(words)} words in {words['item'].nunique()} stories; {words['reading
 
 # %%
 if timed:
-    lags = analysis.lag_profile(words)
-    display(plot_estimates(lags, "ms a letter, or a tenfold frequency", row="lag", panel="predictor"))
+    lags = analysis.lag_profile(words).assign(lag=lambda table: "lag " + table["lag"])
+    label = "ms for one more letter, or ten times the frequency"
+    display(plot_estimates(lags, label, row="lag", panel="predictor", baselines={"no effect": 0}))
 moved = alignment(stimuli, shift)
 
 # %% [markdown]

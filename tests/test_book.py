@@ -2,18 +2,25 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import unquote, urlparse
 
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from conftest import ROOT
 from playwright.sync_api import expect, sync_playwright
 from suites import small_suite
 
 from psycholing import read_suite
+from psycholing.experiments.address import set_address
 from psycholing.report import store
 
 CHAPTER = "_build/html/book/center_embedding.html"
@@ -29,13 +36,26 @@ def refuse(event, arguments):
 
 sys.addaudithook(refuse)
 """
+# Each figure as the theme filters it: the colour of its corner, and the range from its darkest to its lightest red.
+FIGURES = """images => Promise.all(images.map(async image => {
+    await image.decode();
+    const {naturalWidth: width, naturalHeight: height} = image;
+    const canvas = new OffscreenCanvas(width, height).getContext("2d");
+    canvas.filter = getComputedStyle(image).filter;
+    canvas.drawImage(image, 0, 0);
+    const pixels = canvas.getImageData(0, 0, width, height).data;
+    let darkest = 255;
+    for (let at = 0; at < pixels.length; at += 4) darkest = Math.min(darkest, pixels[at]);
+    return {alt: image.alt, ground: [...pixels.slice(0, 4)], contrast: pixels[0] - darkest};
+}))"""
 
 
 def copy_project(folder, toc=None):
     for name in ("book", "notebooks", "results"):
         shutil.copytree(ROOT / name, folder / name)
-    for name in ("_config.yml", "_toc.yml"):
+    for name in ("_config.yml", "_toc.yml", "CITATION.cff"):
         shutil.copy(ROOT / name, folder)
+    set_address(folder, "")
     if toc:
         (folder / "_toc.yml").write_text(toc)
     (folder / ".guard").mkdir()
@@ -70,16 +90,41 @@ def browser():
         yield playwright.chromium.launch(executable_path=path)
 
 
+@pytest.fixture(scope="module")
+def served(site):
+    """The site's address on a server of our own."""
+
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=site / "_build/html")) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
 @pytest.fixture
 def page(browser):
-    """A page that must end with no script error, and with no request for anything but a local file."""
+    """A page that must end with no error in its console, no missing file and no request to another host."""
     page, problems = browser.new_page(), []
-    page.route(lambda url: url.startswith("http"), lambda route: (problems.append(route.request.url), route.abort()))
+    elsewhere = re.compile(r"https?://(?!127\.0\.0\.1:)")
+    page.route(elsewhere, lambda route: (problems.append(route.request.url), route.abort()))
     page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("requestfailed", lambda request: problems.append(request.url))
+    page.on("console", lambda message: message.type == "error" and problems.append((message.text, message.location)))
+    page.on("response", lambda response: response.status >= 400 and problems.append(response.url))
     yield page
     page.close()
     assert problems == []
+
+
+@pytest.fixture(scope="module")
+def pages(site):
+    """Each page of the table of contents, parsed, by its path in the site."""
+    root = site / "_build/html"
+    paths = [path for folder in ("book", "notebooks") for path in (root / folder).rglob("*.html")]
+    assert len(paths) == (ROOT / "_toc.yml").read_text().count("file:") + 1
+    return {path.relative_to(root): BeautifulSoup(path.read_text("utf-8"), "html.parser") for path in paths}
 
 
 def test_without_data_the_chapter_says_how_to_fetch_it(site):
@@ -87,17 +132,88 @@ def test_without_data_the_chapter_says_how_to_fetch_it(site):
     assert "psycholing data fetch syntaxgym" in chapter and "85.71%" in chapter
 
 
-def test_every_page_loads_by_itself_and_fits_a_phone(site, page):
-    pages = [path for folder in ("book", "notebooks") for path in (site / "_build/html" / folder).rglob("*.html")]
-    assert len(pages) == (ROOT / "_toc.yml").read_text().count("file:") + 1
+def test_every_page_loads_by_itself_fits_a_phone_and_has_legible_figures_in_the_dark(pages, served, page):
     page.set_viewport_size({"width": 390, "height": 800})
+    page.emulate_media(color_scheme="dark")
+    figures = []
     for path in pages:
-        page.goto(path.as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390, path.name
+        page.goto(f"{served}/{path.as_posix()}")
+        expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+        page.evaluate("document.querySelectorAll('article details').forEach(fold => fold.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
+        figures += page.locator("article img").evaluate_all(FIGURES)
+    assert len(figures) > 30
+    # Black lines and labels need an opaque, light ground, and the theme must not invert or dim it much.
+    assert [figure for figure in figures if min(figure["ground"]) < 200 or figure["contrast"] < 100] == []
 
 
-def test_the_suite_view(site, page):
-    page.goto((site / CHAPTER).as_uri())
+def test_no_link_is_broken(site, pages):
+    root, broken = site / "_build/html", []
+    anchors = {path: {tag["id"] for tag in soup.select("[id]")} | {""} for path, soup in pages.items()}
+    for path, soup in pages.items():
+        for link in (urlparse(tag["href"]) for tag in soup.select("a[href]")):
+            if not link.scheme:
+                target = (root / path.parent / unquote(link.path)).resolve() if link.path else root / path
+                known = anchors.get(target.relative_to(root), {link.fragment})
+                broken += [(path, link.geturl())] * (not target.is_file() or link.fragment not in known)
+            elif "colab" in link.netloc or "executablebooks/jupyter-book" in link.path:
+                broken.append((path, link.geturl()))
+    assert broken == []
+
+
+def test_figures_have_alt_text_and_in_chapters_a_caption(pages):
+    for path, soup in pages.items():
+        for image in soup.select("article img"):
+            assert len(image["alt"].split()) > 5, path
+            assert path.parts[0] == "notebooks" or image.find_parent("figure").figcaption.text.strip(), path
+
+
+def test_search_finds_a_chapter(served, page):
+    page.goto(f"{served}/book/index.html")
+    page.keyboard.press("Control+k")
+    page.keyboard.type("verifiability\n")
+    page.locator('#search-results a[href*="book/trip.html"]').first.click()
+    expect(page.locator("article h1").last).to_contain_text("TRIP")
+
+
+def test_the_scoreboard_downloads_and_links_to_its_chapters(served, page):
+    page.goto(f"{served}/book/index.html")
+    table = page.locator(".report-table").first
+    with page.expect_download() as pending:
+        table.get_by_text("CSV").click()
+    assert pd.read_csv(pending.value.path())["Verdict"].tolist() == table.locator("td:last-child").all_text_contents()
+    table.locator("td a").last.click()
+    expect(page.locator("article h1").last).to_contain_text("TRIP")
+
+
+def test_a_folded_suite_opens_to_the_same_view(served, page):
+    page.goto(f"{served}/book/syntaxgym_suites.html")
+    expect(page.locator("details.suite")).to_have_count(34)
+    suite = page.locator("details.suite", has_text="npi_src_any")
+    suite.locator("summary").click()
+    suite.get_by_label("Model").select_option(label="GPT-2")
+    suite.locator('select[name="item"]').select_option("3")
+    stored = store.load_table("syntaxgym", "profiles").query(
+        "model == 'GPT-2' and suite == 'npi_src_any' and item == 3"
+    )
+    expected = stored.filter(like="surprisal").dropna(axis=1).to_numpy().flat
+    expect(suite.locator(".values td")).to_have_text([f"{value:.2f}" for value in expected])
+
+
+def test_with_an_address_only_notebooks_get_a_colab_button(tmp_path):
+    toc = "format: jb-book\nroot: book/chapter\nchapters:\n- file: notebooks/blimp\n"
+    folder = copy_project(tmp_path, toc)
+    front_matter = (ROOT / "book/index.md").read_text("utf-8").split("\n# ")[0]
+    (folder / "book/chapter.md").write_text(f"{front_matter}\n# A chapter\n")
+    set_address(folder, "https://github.com/owner/repo")
+    assert build(folder).returncode == 0
+    link = "https://colab.research.google.com/github/owner/repo/blob/main/notebooks/blimp.ipynb"
+    assert link in (folder / "_build/html/notebooks/blimp.html").read_text("utf-8")
+    assert "colab.research" not in (folder / "_build/html/book/chapter.html").read_text("utf-8")
+
+
+def test_the_suite_view(site, served, page):
+    page.goto(f"{served}/book/center_embedding.html")
     view = page.locator(".suite-view").nth(2)
     term = view.locator('.formula .term[data-condition="implaus"][data-region="7"]')
     for reach in (term.hover, term.focus):

@@ -88,7 +88,7 @@ def dense(**changes):
 
 
 def test_original_labels_become_preconditions_and_effects(write):
-    (pair,) = read_pairs(write("a.json", annotated()))
+    (pair,) = read_pairs(write("a.json", annotated(breakpoint=5.0)))
     jar = pair.implausible.states[0]
     expected = [[0, 0], [1, 1], [2, 2], [2, 1], [1, 2], [0, 1], [0, 2], [1, 0], [2, 0]]
     assert jar[:, :, ATTRIBUTES.index("open")].tolist() == expected

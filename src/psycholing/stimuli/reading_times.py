@@ -87,6 +87,6 @@ def _own(table: pd.DataFrame, language: str) -> pd.DataFrame:
 def _numbers(table: pd.DataFrame, column: str) -> pd.Series:
     """An empty cell or NA is missing."""
     values = pd.to_numeric(table[column], errors="coerce").astype(float)
-    bad = ~table[column].isin(["", "NA"]) & ~values.between(0, np.inf, inclusive="left")
+    bad = ~table[column].str.upper().isin(["", "NA", "N/A", "NAN"]) & ~values.between(0, np.inf, inclusive="left")
     refuse_rows(table, bad, f"the {column} must be a number of 0 or more, like 312.5, not {{{column}!r}}.")
     return values

@@ -36,7 +36,7 @@ def read_pairs(path: str | Path) -> list[Pair]:
 
 def _json_values(text: str, path: str | Path) -> list[Any]:
     """One JSON value, one on each line, or an array of them."""
-    decoder, values, place = json.JSONDecoder(object_pairs_hook=_marking_repeats), [], 0
+    decoder, values, place = json.JSONDecoder(object_pairs_hook=_marking_repeats, parse_float=_whole), [], 0
     try:
         while (place := json.decoder.WHITESPACE.match(text, place).end()) < len(text):  # type: ignore[attr-defined]
             value, place = decoder.raw_decode(text, place)
@@ -44,6 +44,12 @@ def _json_values(text: str, path: str | Path) -> list[Any]:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid JSON or JSON Lines: {error}.") from error
     return values
+
+
+def _whole(text: str) -> float:
+    """pandas and R write 3 as 3.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _marking_repeats(fields: list[tuple[str, Any]]) -> Record:
@@ -119,7 +125,7 @@ def _dense_story(record: Record) -> Story:
 
 def _annotated_story(record: Record) -> Story:
     cells = [
-        (entity, place, attribute, label)
+        (entity.strip(), place, attribute, label)
         for place, sentence in enumerate(record["states"])
         for attribute, labels in sentence.items()
         for entity, label in labels
@@ -137,7 +143,7 @@ def _annotated_story(record: Record) -> Story:
     if record["plausible"] is False:
         earlier = [place for place in record["confl_sents"] if type(place) is int and place < record["breakpoint"]]
         if not earlier:
-            raise InputError("it is implausible, but confl_sents lists no sentence before the breakpoint")
+            raise InputError("it is implausible, but confl_sents has no number of a sentence before the breakpoint")
         conflict = [max(earlier), record["breakpoint"]]
     elif record.get("confl_sents"):
         raise InputError("it is plausible, but has conflicting sentences")
