@@ -67,7 +67,7 @@ def plot_estimates(
             axis.plot([line["low"], line["high"]], [y, y], color=colour, linewidth=1.3)
             axis.plot(line["estimate"], y, **_marker(kind, colour))
         for name, value in (baselines or {}).items():
-            axis.axvline(value, color="0.35", linestyle=lines[name], linewidth=0.9, zorder=0)
+            axis.axvline(value, color="0.35", linestyle=lines[name], linewidth=0.9, zorder=1)
         axis.set_title(str(title))
         axis.set_yticks(range(len(rows)), [plain(name) for name in rows])
         axis.set_ylim(len(rows) - 0.5, -0.5)
