@@ -42,6 +42,15 @@ def test_slopes_and_curve_recover_the_cost_of_a_bit():
     assert curve["estimate"].tolist() == pytest.approx((3 * (curve["bits"] - curve["bits"].min())).tolist(), abs=4)
 
 
+@pytest.mark.parametrize("length", [106, 150, 200])
+def test_the_smallest_tables_allowed_get_every_analysis(length):
+    words = simulated(1, length)
+    tables = analysis.analyse(
+        words.drop(columns=["surprisal", "uncorrected_surprisal"]), words.filter(regex="item|position|surprisal"), 0
+    )
+    assert all(len(table) > 1 and table.notna().all(axis=None) for table in tables.values())
+
+
 def test_a_misalignment_shows_in_word_length_and_is_undone():
     early = shifted(simulated(), -1)
     for words, lag in [(early, "-1"), (shifted(early, 1), "0")]:

@@ -94,6 +94,8 @@ def test_plans(write):
     ]
     edits = [variants("center_embedding", stimuli=str(write("mine.json", content))) for content in ("a", "b", "a")]
     assert edits[0] == edits[2] != edits[1]
+    folders = [variants("syntaxgym", stimuli=str(write("mine.json", content).parent)) for content in "aba"]
+    assert folders[0] == folders[2] != folders[1]
     assert "it-cloze-15-whole" in variants("pretens")
     assert "it-cloze-15-whole" not in variants("pretens", sample="2") + variants(
         "pretens", stimuli="published", seeds="1"
@@ -165,10 +167,11 @@ def test_resuming_repeats_only_what_failed_or_was_cut_off(tmp_path, monkeypatch)
         runner.run_jobs(jobs, tmp_path, resume=True)
     with pytest.raises(InputError, match="no such model\n.*builtin for c"):
         runner.run_jobs(jobs, tmp_path, resume=True)
+    runner.run_jobs(plan("blimp", ["e"], [], {}, full=False), tmp_path, resume=True)  # Leaves the others' journal.
     runner.run_jobs(jobs, tmp_path, resume=True)
-    assert done == [*"abdc"]
+    assert done == [*"abdec"]
     runner.run_jobs(jobs, tmp_path, resume=True)  # A finished pass leaves nothing to skip.
-    assert done == [*"abdcabcd"]
+    assert done == [*"abdecabcd"]
 
 
 def test_tables_keep_their_types(tmp_path):

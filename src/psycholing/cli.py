@@ -140,7 +140,7 @@ def _add_book_commands(commands: Any) -> None:
 
     data = commands.add_parser("data", help="third-party data sets").add_subparsers(required=True, metavar="ACTION")
     fetch = _command(data, "fetch", "book.fetch", "download data sets into the cache", output=False)
-    fetch.add_argument("names", nargs="*", metavar="NAME", help="default: all")
+    fetch.add_argument("names", nargs="*", metavar="NAME", help="default: all that the stored runs and the tests use")
 
     grammar = commands.add_parser("grammar", help="Grammar V2").add_subparsers(required=True, metavar="ACTION")
     _command(grammar, "frames", "grammar.frames", "every frame, as a copy and a translation task")

@@ -76,7 +76,8 @@ def verify(args: Namespace) -> int:
 
 
 def fetch(args: Namespace) -> None:
-    wanted = {name: downloads.files_of(name) for name in args.names or downloads.REPOSITORIES}
+    names = args.names or [name for name in downloads.REPOSITORIES if name not in downloads.ON_REQUEST]
+    wanted = {name: downloads.files_of(name) for name in names}
     failures = []
     for name, paths in wanted.items():
         try:

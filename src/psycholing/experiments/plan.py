@@ -96,6 +96,8 @@ def _variant_name(parameters: dict[str, Any], defaults: dict[str, Any], book: di
             return name
     # A file's name doesn't tell it from another of that name, or from itself before an edit.
     files = [value for value in changed.values() if isinstance(value, str) and Path(value).is_file()]
+    if Path(parameters["stimuli"]).is_dir():
+        files += sorted(map(str, Path(parameters["stimuli"]).glob("*.json")))
     identity = [json.dumps(changed, sort_keys=True).encode(), *map(read_bytes, files)]
     digest = hashlib.sha256(b"".join(identity)).hexdigest()[:8]
     stem = re.sub(r"[^\w-]", "_", Path(str(parameters["stimuli"])).stem)[:40]

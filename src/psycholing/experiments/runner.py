@@ -31,15 +31,14 @@ def run_jobs(jobs: Sequence[Job], results: Path, resume: bool = False) -> None:
     finished = journal.read_text("utf-8").splitlines() if resume and journal.exists() else []
     for number, job in enumerate(jobs, 1):
         print(f"[{number}/{len(jobs)}] {job}", file=sys.stderr)
-        entry = json.dumps([job.experiment, job.variant, job.parameters])
-        if entry in finished:
-            print("  done earlier", file=sys.stderr)
+        if _journal_entry(job) in finished:
+            print(f"  done earlier, says {journal}", file=sys.stderr)
             continue
         try:
             print(f"  {run_job(job, results)}", file=sys.stderr)
             if resume:
                 with journal.open("a", encoding="utf-8") as file:
-                    print(entry, file=file)
+                    print(_journal_entry(job), file=file)
         except InputError as error:
             failures.setdefault(str(error), []).append(str(job))
         except PapermillExecutionError as error:
@@ -50,7 +49,14 @@ def run_jobs(jobs: Sequence[Job], results: Path, resume: bool = False) -> None:
     if failures:
         raise InputError("\n".join(f"{cause}\n  Not run: {'; '.join(names)}" for cause, names in failures.items()))
     if resume:
+        others = set(finished) - set(map(_journal_entry, jobs))  # Of another command, which is still unfinished.
         journal.unlink(missing_ok=True)
+        if others:
+            journal.write_text("".join(f"{entry}\n" for entry in others), "utf-8")
+
+
+def _journal_entry(job: Job) -> str:
+    return json.dumps([job.experiment, job.variant, job.parameters])
 
 
 def run_job(job: Job, results: Path) -> str:

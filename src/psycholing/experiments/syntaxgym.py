@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 from tqdm import tqdm
 
+from psycholing.errors import InputError
 from psycholing.experiments.suites import PUNCTUATION, score_regions
 from psycholing.report import syntaxgym as analysis
 from psycholing.report.store import Run
@@ -30,12 +31,22 @@ def rescore(run: Run, scorer: Scorer, items: list[int]) -> pd.DataFrame:
 def summarise(run: Run) -> dict[str, pd.DataFrame]:
     suites = load_suites(run.parameters["stimuli"], run.parameters["formula"])
     tables = {"outcomes": analysis.outcomes(suites, run.table("scores"))}
+    read = run.table("scores")[["suite", *KEYS, "published_surprisal"]]
+    regions = analysis.as_regions(run.table("profiles")).merge(read, how="left")
+    tables["profiles"] = analysis.as_profiles(
+        regions.assign(surprisal=regions["published_surprisal"].fillna(regions["surprisal"]))
+    )
     if run.parameters["stimuli"] == "published":
         tables["published"] = analysis.against_published(run.table("outcomes"), published_outcomes(suites))
     return tables
 
 
 def _score_suite(scorer: Scorer, suite: Suite) -> pd.DataFrame:
+    if suite.metric != "sum":
+        raise InputError(
+            f"{suite.name} has the metric {suite.metric}, and the boundary correction is defined only for sum. "
+            "To compare its other conventions, use `psycholing suite` with --bos and --punctuation."
+        )
     passes = {bos: score_regions(scorer, suite, bos, True, PUNCTUATION) for bos in (False, True)}
     table = suite.cells[KEYS].reset_index(drop=True)
     table.insert(0, "suite", suite.name)

@@ -16,7 +16,8 @@ from psycholing.stimuli.reading_times import alternatives, shifted
 
 LAGS = range(4)  # The word and the three before it: a word's cost spills over onto those that follow.
 MEASURES = {"corrected": "surprisal", "uncorrected": "uncorrected_surprisal"}
-BINS = [0, 1, 2, 4, 6, 8, 10, 13, 16, 20, np.inf]
+BINS = [1, 2, 4, 6, 8, 10, 13, 16, 20]  # Their inner edges, in bits.
+FEWEST_IN_BIN = 20
 FOLDS = 10
 FEWEST_WORDS = 100
 
@@ -57,8 +58,7 @@ def held_out_gains(words: pd.DataFrame, measures: Sequence[str] = (*MEASURES, "q
 
 def mean_gain(gains: pd.Series, words: pd.Series) -> stats.Estimate:
     """The gain a word over all folds, with a bootstrap over the folds."""
-    totals, sizes = (gains * words).to_numpy(), words.to_numpy()
-    return stats.bootstrap(lambda drawn: totals[drawn].sum(-1) / sizes[drawn].sum(-1), len(sizes), batched=True)
+    return stats.mean(gains, weights=words)
 
 
 def slopes(words: pd.DataFrame) -> pd.DataFrame:
@@ -73,14 +73,18 @@ def slopes(words: pd.DataFrame) -> pd.DataFrame:
 
 def curve(words: pd.DataFrame) -> pd.DataFrame:
     """The slowdown in each bin of surprisal against the lowest, summed over the lags. It assumes no shape."""
-    bins = pd.cut(words["surprisal"].clip(lower=0), BINS, right=False, labels=False)
-    filled = [number for number, count in sorted(bins.value_counts().items()) if count >= 20]
-    names = [f"bin{number}" for number in filled]
-    flags = {name: (bins == number).where(bins.isin(filled)) for name, number in zip(names, filled, strict=True)}
+    bits, edges = words["surprisal"], [-np.inf]
+    for edge in BINS:  # A thin bin joins its neighbour.
+        if min(bits.between(edges[-1], edge, "left").sum(), (bits >= edge).sum()) >= FEWEST_IN_BIN:
+            edges.append(edge)
+    edges = edges if len(edges) > 1 else [-np.inf, bits.median()]
+    bins = pd.cut(bits, [*edges, np.inf], right=False, labels=False)
+    names = [f"bin{number}" for number in range(len(edges))]
+    flags = {name: bins == number for number, name in enumerate(names)}
     times, design, folds = _design(words.assign(**flags), names[1:])
     table = _coefficients(times, design, folds, {name: [f"{name} {lag}" for lag in LAGS] for name in names[1:]})
     table.loc[-1] = [names[0], 0.0, 0.0, 0.0, folds.nunique()]
-    return table.sort_index().drop(columns="term").assign(bits=words["surprisal"].groupby(bins).mean()[filled].array)
+    return table.sort_index().drop(columns="term").assign(bits=bits.groupby(bins).mean().array)
 
 
 def lag_profile(words: pd.DataFrame) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from psycholing.report.models import SIX
 from psycholing.report.store import load_table
 
 NOT_RERUN = "not rerun"
+XLNET = "xlnet/xlnet-base-cased"
 
 
 class Row(NamedTuple):
@@ -82,7 +83,15 @@ def _selection() -> Iterator[Row]:
 
 def _pretens() -> Iterator[Row]:
     figures = _range({name: figure for name, (figure, _) in published.PRETENS.items()})
-    yield Row("Seven models of 1.5B to 8B parameters reach these accuracies on PreTENS", figures, "–", NOT_RERUN)
+    whole = load_table("pretens", "metrics", "it-cloze-15-whole")
+    whole = whole.query("construction == 'all' and rule == 'perplexity' and metric == 'accuracy'")
+    rerun = {name: entry for name, entry in published.PRETENS.items() if entry[1] in set(whole["model"])}
+    for name, (figure, model) in rerun.items():
+        yield Row(
+            f"{name} judges PreTENS sentences", f"{figure}%", *_rerun(stats.pick(whole, model=model), figure / 100)
+        )
+    if left := len(published.PRETENS) - len(rerun):
+        yield Row(f"{left} models of 1.5B to 8B parameters judge PreTENS sentences", figures, "–", NOT_RERUN)
     where = {"model": SIX[-1], "metric": "accuracy"}
     metrics, baselines = (load_table("pretens", name, "it-cloze-15") for name in ("metrics", "baselines"))
     ours = stats.pick(metrics, construction="all", rule="perplexity", seed=0, **where)
@@ -93,8 +102,11 @@ def _pretens() -> Iterator[Row]:
 
 def _trip() -> Iterator[Row]:
     full, ablated = published.TRIP["all"], published.TRIP["no-state"]
-    figures = " / ".join(f"{value:.1%}" for value in full.values())
-    yield Row("XLNet-base reaches this accuracy, consistency and verifiability on TRIP", figures, "–", NOT_RERUN)
+    xlnet = trip.load_others().query(f"model == '{XLNET}' and variant == 'official-all' and split == 'validation'")
+    ours = stats.mean(xlnet["accuracy"], xlnet["base"]) if len(xlnet) else None
+    yield Row(
+        "XLNet-base picks the plausible story in TRIP", f"{full['accuracy']:.1%}", *_rerun(ours, full["accuracy"])
+    )
 
     outcomes = trip.load_trained().query("rule == 'threshold'")
     rows = outcomes.query("losses == 'all'")
@@ -103,11 +115,20 @@ def _trip() -> Iterator[Row]:
     claim = "A model picks the story over 25 points more often than it also finds the conflict"
     yield Row(claim, f"{100 * theirs:.1f} points", _points(gap), other_study(gap, above=0.25))
     for metric, claim, side in [
-        ("accuracy", "Dropping the state losses keeps accuracy, to within 5 points", {"above": -0.05}),
+        ("accuracy", "Dropping the state losses costs under 5 points of accuracy", {"above": -0.05}),
         ("consistency", "Dropping them lowers consistency", {"below": 0.0}),
     ]:
         change, theirs = trip.change(outcomes, "all", "no-state", metric), ablated[metric] - full[metric]
         yield Row(claim, f"{100 * theirs:+.1f} points", _points(change, "+"), other_study(change, **side))
+    left = outcomes.query("losses == 'no-state'")
+    consistency = stats.mean(left["consistency"], left["base"])
+    claim = "Dropping them takes consistency to zero (under 1%)"
+    yield Row(claim, f"{ablated['consistency']:.0%}", f"{consistency:.1%}", other_study(consistency, below=0.01))
+
+
+def _rerun(ours: stats.Estimate | None, theirs: float) -> tuple[str, str]:
+    """The same model and data, but a study with draws of its own: its figure must lie in our interval."""
+    return (f"{ours:.1%}", same_study(ours.low <= theirs <= ours.high, True)) if ours else ("–", NOT_RERUN)
 
 
 def _range(figures: dict[str, float], scale: float = 1) -> str:

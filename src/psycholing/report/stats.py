@@ -41,11 +41,12 @@ def wilson(successes: ArrayLike) -> Estimate:
     return Estimate(float(flags.mean()), float(interval.low), float(interval.high), len(flags))
 
 
-def mean(values: ArrayLike, units: ArrayLike | None = None) -> Estimate:
+def mean(values: ArrayLike, units: ArrayLike | None = None, weights: ArrayLike | None = None) -> Estimate:
     """The mean, with a percentile bootstrap over the values or, where they cluster, over their `units`."""
     numbers = np.asarray(values, dtype=float)
     codes = np.arange(len(numbers)) if units is None else pd.factorize(np.asarray(units))[0]
-    sums, sizes = np.bincount(codes, numbers), np.bincount(codes)
+    shares = np.ones(len(numbers)) if weights is None else np.asarray(weights, dtype=float)
+    sums, sizes = np.bincount(codes, numbers * shares), np.bincount(codes, shares)
     return bootstrap(lambda drawn: sums[drawn].sum(-1) / sizes[drawn].sum(-1), len(sums), batched=True)
 
 

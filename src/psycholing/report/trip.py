@@ -65,6 +65,12 @@ def load_trained(name: str = "outcomes") -> pd.DataFrame:
     return table[table["split"] == "test"] if "split" in table else table
 
 
+def load_others() -> pd.DataFrame:
+    """The outcomes of other encoders, or of the official split, under the original rule. The book comes with none."""
+    table = load_table("trip", "outcomes", "[do]*-*").query("rule == 'threshold'")
+    return table[(table["model"] != ENCODER) | table["variant"].str.startswith("official")]
+
+
 def change(outcomes: pd.DataFrame, before: str, after: str, metric: str) -> stats.Estimate:
     """From one choice of `losses` to another. Both base stories and seeds are resampled, as each adds noise."""
     sizes = outcomes.drop_duplicates("item").groupby("base").size().to_numpy()

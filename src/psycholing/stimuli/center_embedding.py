@@ -24,17 +24,6 @@ def load_suites(stimuli: str, formula: str = "") -> list[Suite]:
     return [suite]
 
 
-def published_suite_or_outline(name: str, items: list[int]) -> tuple[Suite, bool]:
-    """For the book, which never downloads: the suite and True, or else its design with no text and False."""
-    if path := downloads.at_hand("syntaxgym", _path(name)):
-        return read_suite(path), True
-    design = _builtin_suite(with_modifier=name.endswith("_mod"))
-    cells = [
-        (item, condition, region, "·") for item in items for condition in design.conditions for region in design.regions
-    ]
-    return Suite(name, design.regions, pd.DataFrame(cells, columns=[*KEYS, "content"]), design.predictions), False
-
-
 def _path(name: str) -> str:
     return f"test_suites/json/{name}.json"
 

@@ -32,6 +32,8 @@ REPOSITORIES = {
     "gita": "GiuliaAPensa/GITAdataset/0f8df908dd1c35a3222f4ae92b053ec99737878b",
     "reference_surprisals": "tpimentelms/probability-of-a-word-experiments/0ab86f34fd8b011e686edaecedb6e366b9545dfd",
 }
+# No stored run or test needs these, so a mirror may lack them. `data fetch` gets them only by name.
+ON_REQUEST = ["trip_train"]
 
 
 def files_of(name: str) -> dict[str, str]:

@@ -82,7 +82,7 @@ def _train_epoch(
     for place in tqdm(seeded_order(len(groups), seed), f"Training, epoch {epoch}", delay=3, mininterval=10):
         schedule.optimizer.zero_grad()
         seen.append(backward(network, groups[place], weights, rarity))
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         schedule.optimizer.step()
         schedule.step()
     if not np.isfinite(seen).all():
