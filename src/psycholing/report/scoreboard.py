@@ -11,6 +11,7 @@ from psycholing.report.models import SIX
 from psycholing.report.store import load_table
 
 NOT_RERUN = "not rerun"
+_HEADLINE = "construction == 'all' and rule == 'perplexity' and metric == 'accuracy'"  # Of PreTENS.
 XLNET = "xlnet/xlnet-base-cased"
 
 
@@ -83,8 +84,7 @@ def _selection() -> Iterator[Row]:
 
 def _pretens() -> Iterator[Row]:
     figures = _range({name: figure for name, (figure, _) in published.PRETENS.items()})
-    whole = load_table("pretens", "metrics", "it-cloze-15-whole")
-    whole = whole.query("construction == 'all' and rule == 'perplexity' and metric == 'accuracy'")
+    whole = load_table("pretens", "metrics", "it-cloze-15-whole").query(_HEADLINE)
     rerun = {name: entry for name, entry in published.PRETENS.items() if entry[1] in set(whole["model"])}
     for name, (figure, model) in rerun.items():
         yield Row(
@@ -92,11 +92,11 @@ def _pretens() -> Iterator[Row]:
         )
     if left := len(published.PRETENS) - len(rerun):
         yield Row(f"{left} models of 1.5B to 8B parameters judge PreTENS sentences", figures, "–", NOT_RERUN)
-    where = {"model": SIX[-1], "metric": "accuracy"}
     metrics, baselines = (load_table("pretens", name, "it-cloze-15") for name in ("metrics", "baselines"))
-    ours = stats.pick(metrics, construction="all", rule="perplexity", seed=0, **where)
-    majority = stats.pick(baselines, baseline="majority class of test", **where).estimate
-    claim = f"A prompted model beats the majority class, {majority:.1%} (ours: {SIX[-1]})"
+    runs = metrics[metrics["model"].isin(SIX)].query(_HEADLINE)
+    ours = stats.mean(runs["estimate"], runs["model"])
+    majority = stats.pick(baselines, baseline="majority class of test", model="GPT-2", metric="accuracy").estimate
+    claim = f"Prompted models beat the majority class, {majority:.1%} (ours: the mean of six)"
     yield Row(claim, figures, f"{ours:.1%}", other_study(ours, above=majority))
 
 

@@ -1,6 +1,6 @@
 """The one plot style, and the one figure form that the book repeats: estimates with their intervals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -56,7 +56,7 @@ def plot_estimates(
     rows = list(estimates[row].unique())
     kinds = list(estimates[series].unique()) if series else [None]
     panels = list(estimates.groupby(panel, sort=False)) if panel else [("", estimates)]
-    height = 1.0 + len(rows) * (0.16 + 0.11 * len(kinds)) + 0.3 * bool(series or baselines)
+    height = 1.0 + len(rows) * min(0.16 + 0.11 * len(kinds), 0.6) + 0.3 * bool(series or baselines)
     figure, axes = new_figure(1, len(panels), height=height)
     lines = dict(zip(baselines or {}, ["--", ":", "-."], strict=False))
     for axis, (title, part) in zip(axes, panels, strict=True):
@@ -75,7 +75,11 @@ def plot_estimates(
         if percent:
             axis.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     figure.supxlabel(label, fontsize="medium")
-    _add_legend(figure, kinds if series else [], lines, coloured="model" not in estimates)
+    colours = [
+        models.colour(name) if series == "model" else "0.25" if "model" in estimates else PALETTE[kind % len(PALETTE)]
+        for kind, name in enumerate(kinds)
+    ]
+    _add_legend(figure, dict(zip(kinds, colours, strict=True)) if series else {}, lines)
     return figure
 
 
@@ -89,10 +93,10 @@ def _marker(kind: int, colour: str) -> dict:
     return {"marker": MARKERS[kind % len(MARKERS)], "color": colour, "markerfacecolor": face, "linestyle": ""}
 
 
-def _add_legend(figure: Figure, kinds: Sequence[object], lines: Mapping[str, Any], coloured: bool) -> None:
+def _add_legend(figure: Figure, colours: Mapping[Any, str], lines: Mapping[str, Any]) -> None:
     handles = [
-        Line2D([], [], label=plain(name), **_marker(kind, PALETTE[kind % len(PALETTE)] if coloured else "0.25"))
-        for kind, name in enumerate(kinds)
+        Line2D([], [], label=plain(name), **_marker(kind, colour))
+        for kind, (name, colour) in enumerate(colours.items())
     ]
     handles += [Line2D([], [], label=name, color="0.35", linestyle=style) for name, style in lines.items()]
     if handles:

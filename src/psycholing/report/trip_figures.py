@@ -26,7 +26,7 @@ def plot_levels(pair: Pair, effect: str, precondition: str) -> Figure:
     axis.axis("off")
     choice, conflict, states = PALETTE[:3]
     box = {"boxstyle": "round,pad=0.3", "facecolor": "white"}
-    axis.text(0.01, -0.7, "1. Accuracy: this story is the plausible one", color=choice, weight="bold")
+    axis.text(0.01, -0.7, "1. Accuracy: this story is plausible", color=choice, weight="bold")
     axis.text(0.5, -0.7, "2. Consistency: these two sentences conflict", color=conflict, weight="bold")
     both = zip(pair.stories[pair.answer].sentences, pair.implausible.sentences, strict=True)
     for place, (good, bad) in enumerate(both):
