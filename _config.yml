@@ -37,5 +37,6 @@ sphinx:
     myst_heading_anchors: 3
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    html_context: {default_mode: auto} # Without one, the theme logs an error on every page.
     html_theme_options:
       navbar_persistent: []

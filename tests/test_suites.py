@@ -9,7 +9,8 @@ from tiny_models import Plain
 
 from psycholing import InputError, Scorer, read_suite, score_suite, write_suite
 from psycholing.experiments.center_embedding import score_suites
-from psycholing.stimuli.center_embedding import load_suites, published_suite_or_outline
+from psycholing.stimuli.center_embedding import load_suites
+from psycholing.stimuli.syntaxgym import designs, suite_or_outline
 
 
 @pytest.fixture
@@ -87,7 +88,7 @@ def test_every_published_suite_reads(third_party):
         ours = load_suites("builtin")[name.endswith("mod")]
         assert ours.regions == suites[name].regions
         assert ours.predictions[0].in_words() == suites[name].predictions[0].in_words()
-        assert published_suite_or_outline(name, [])[1]
+        assert suite_or_outline(designs([suites[name]]).iloc[0], ours.cells)[1]
 
 
 def test_gpt2_passes_the_same_items_as_published(third_party, gpt2):

@@ -3,11 +3,12 @@
 import pandas as pd
 
 from psycholing.report import blimp, selectional_restrictions, stats, trip
+from psycholing.report.models import in_order
 from psycholing.report.store import find_runs, load_table
 
 
 def causal_models() -> list[str]:
-    return list(dict.fromkeys(run.label for run in find_runs() if run.record["settings"].get("bos") is not None))
+    return in_order(run.label for run in find_runs() if run.record["settings"].get("bos") is not None)
 
 
 def overview() -> pd.DataFrame:
@@ -25,4 +26,4 @@ def overview() -> pd.DataFrame:
         "Presup-\npositions": load_table("pretens", "auc", "en-plain").query("construction == 'all'"),
     }
     table = pd.concat(tests, names=["test"]).reset_index(0)[["test", "model", *stats.Estimate._fields]]
-    return table[table["model"].isin(models)].reset_index(drop=True)
+    return pd.concat([table[table["model"] == model] for model in models], ignore_index=True)
