@@ -76,7 +76,11 @@ def plot_estimates(
             axis.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     figure.supxlabel(label, fontsize="medium")
     colours = [
-        models.colour(name) if series == "model" else "0.25" if "model" in estimates else PALETTE[kind % len(PALETTE)]
+        models.colour(str(name))
+        if series == "model"
+        else "0.25"
+        if "model" in estimates
+        else PALETTE[kind % len(PALETTE)]
         for kind, name in enumerate(kinds)
     ]
     _add_legend(figure, dict(zip(kinds, colours, strict=True)) if series else {}, lines)
