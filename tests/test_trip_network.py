@@ -136,7 +136,8 @@ def test_what_cannot_be_trained_is_refused(tiny, name, options, message):
 
 
 def test_xlnet_runs_through_the_notebook_and_verifies(cli, tiny, tmp_path):
-    assert cli("run", "trip", "--model", tiny("xlnet"), "-p", "epochs", 1, "--results", tmp_path)[0] == 0
+    settings = ["-p", "epochs", 1, "-p", "layers", 0]  # The whole encoder, as the official variants train it.
+    assert cli("run", "trip", "--model", tiny("xlnet"), *settings, "--results", tmp_path)[0] == 0
     assert "not rescored" in cli("verify", "--results", tmp_path)[1]
     (run,) = store.find_runs(results=tmp_path)
     run.table("outcomes").assign(consistency=1).to_csv(run.folder / "outcomes.csv", index=False)
