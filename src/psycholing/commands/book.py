@@ -34,11 +34,8 @@ def run(args: Namespace) -> None:
         flags += ["--full"] * args.full + ["--no-cache"] * args.no_cache + [f"--results={args.results}"]
         for job in jobs:
             variant = [f"--variant={job.listed_as}"] if job.listed_as else []
-            print(
-                shlex.join(
-                    ["psycholing", "run", job.experiment, *variant, f"--model={job.parameters['model']}", *flags]
-                )
-            )
+            model = f"--model={job.parameters['model']}"
+            print(shlex.join(["psycholing", "run", job.experiment, *variant, model, *flags]))
         return
     with patch.dict(os.environ, {"PSYCHOLING_NO_SCORE_CACHE": "1"} if args.no_cache else {}):
         run_jobs(jobs, args.results, args.resume)

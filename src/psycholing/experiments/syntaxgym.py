@@ -30,8 +30,9 @@ def rescore(run: Run, scorer: Scorer, items: list[int]) -> pd.DataFrame:
 
 def summarise(run: Run) -> dict[str, pd.DataFrame]:
     suites = load_suites(run.parameters["stimuli"], run.parameters["formula"])
-    tables = {"outcomes": analysis.outcomes(suites, run.table("scores"))}
-    read = run.table("scores")[["suite", *KEYS, "published_surprisal"]]
+    scores = run.table("scores")
+    tables = {"outcomes": analysis.outcomes(suites, scores)}
+    read = scores[["suite", *KEYS, "published_surprisal"]]
     regions = analysis.as_regions(run.table("profiles")).merge(read, how="left")
     tables["profiles"] = analysis.as_profiles(
         regions.assign(surprisal=regions["published_surprisal"].fillna(regions["surprisal"]))

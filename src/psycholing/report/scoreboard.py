@@ -1,4 +1,4 @@
-"""The five sources' claims against our stored runs. No verdict is typed: each follows from one of two rules."""
+"""The five sources' claims against our stored runs. No verdict is typed: each follows from a stated rule."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -128,7 +128,9 @@ def _trip() -> Iterator[Row]:
 
 def _rerun(ours: stats.Estimate | None, theirs: float) -> tuple[str, str]:
     """The same model and data, but a study with draws of its own: its figure must lie in our interval."""
-    return (f"{ours:.1%}", same_study(ours.low <= theirs <= ours.high, True)) if ours else ("–", NOT_RERUN)
+    if ours is None:
+        return "–", NOT_RERUN
+    return f"{ours:.1%}", "reproduced" if ours.low <= theirs <= ours.high else "not reproduced"
 
 
 def _range(figures: dict[str, float], scale: float = 1) -> str:

@@ -75,15 +75,8 @@ def plot_estimates(
         if percent:
             axis.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     figure.supxlabel(label, fontsize="medium")
-    colours = [
-        models.colour(str(name))
-        if series == "model"
-        else "0.25"
-        if "model" in estimates
-        else PALETTE[kind % len(PALETTE)]
-        for kind, name in enumerate(kinds)
-    ]
-    _add_legend(figure, dict(zip(kinds, colours, strict=True)) if series else {}, lines)
+    colours = {name: _legend_colour(estimates, series, kind, name) for kind, name in enumerate(kinds)} if series else {}
+    _add_legend(figure, colours, lines)
     return figure
 
 
@@ -95,6 +88,13 @@ def plain(text: object) -> str:
 def _marker(kind: int, colour: str) -> dict:
     face = "white" if kind % 2 else colour
     return {"marker": MARKERS[kind % len(MARKERS)], "color": colour, "markerfacecolor": face, "linestyle": ""}
+
+
+def _legend_colour(estimates: pd.DataFrame, series: str, kind: int, name: object) -> str:
+    """Where colour stands for the model, a series of anything else is grey."""
+    if series == "model":
+        return models.colour(str(name))
+    return "0.25" if "model" in estimates else PALETTE[kind % len(PALETTE)]
 
 
 def _add_legend(figure: Figure, colours: Mapping[Any, str], lines: Mapping[str, Any]) -> None:

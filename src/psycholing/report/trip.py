@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from math import comb
 
 import numpy as np
@@ -10,7 +11,16 @@ import pandas as pd
 from psycholing.report import stats
 from psycholing.report.store import load_table
 from psycholing.stimuli.trip import Splits
-from psycholing.stimuli.trip.stories import ATTRIBUTES, CLASSES, DEFAULTS, EFFECT, PRECONDITION, Pair, States
+from psycholing.stimuli.trip.stories import (
+    ATTRIBUTES,
+    CLASSES,
+    EFFECT,
+    PRECONDITION,
+    Pair,
+    States,
+    asserted,
+    class_counts,
+)
 
 METRICS = ["accuracy", "consistency", "verifiability"]
 ENCODER = "MiniLM-L6"  # The one that the book trains.
@@ -46,8 +56,8 @@ def judge(pairs: Sequence[Pair], predictions: pd.DataFrame) -> pd.DataFrame:
 def _verified(pair: Pair, digits: str) -> bool:
     gold = claims(pair.implausible.states, pair.implausible.conflict)
     predicted = np.array(list(digits), dtype=int).reshape(gold.shape)
-    asserted = (predicted != 0) & (predicted != DEFAULTS)
-    return bool(asserted.any() and (predicted == gold)[asserted].all())
+    said = asserted(predicted)
+    return bool(said.any() and (predicted == gold)[said].all())
 
 
 def summary(outcomes: pd.DataFrame, groups: Sequence[str]) -> pd.DataFrame:
@@ -124,18 +134,18 @@ def state_f1(pairs: Sequence[Pair], predicted: Sequence[States], train: Sequence
     It is the mean over attributes of the mean over the classes that the attribute has in the gold labels.
     """
     rows, bases = [], pd.factorize(np.array([pair.base for pair in pairs]))[0]
+    majority = class_counts(train).argmax(-1)
     for side, name in {PRECONDITION: "precondition", EFFECT: "effect"}.items():
-        seen = sum(_one_hot(story.states[:, :, side]).sum(0) for pair in train for story in pair.stories)
         gold = [_one_hot(pair.implausible.states[:, :, side]) for pair in pairs]
         guesses = {
             "model": [_one_hot(states[:, :, side]) for states in predicted],
-            "majority class": [np.broadcast_to(_one_hot(np.argmax(seen, -1)), cells.shape) for cells in gold],
+            "majority class": [np.broadcast_to(_one_hot(majority[side]), cells.shape) for cells in gold],
         }
         for classifier, guessed in guesses.items():
             counts = np.zeros((bases.max() + 1, 3, len(ATTRIBUTES), CLASSES.max()))
             for base, true, said in zip(bases, gold, guessed, strict=True):
                 counts[base] += [(true & said).sum(0), true.sum(0), said.sum(0)]
-            f1 = stats.bootstrap(lambda drawn, counts=counts: _macro_f1(counts, drawn), len(counts), 1000)  # type: ignore[misc]
+            f1 = stats.bootstrap(partial(_macro_f1, counts), len(counts), 1000)
             rows.append((name, classifier, *f1))
     return pd.DataFrame(rows, columns=["side", "classifier", *stats.Estimate._fields])
 

@@ -17,14 +17,14 @@ def load_suites(stimuli: str, formula: str = "") -> list[Suite]:
     if stimuli == "builtin":
         return [_builtin_suite(with_modifier=False), _builtin_suite(with_modifier=True)]
     if stimuli == "published":
-        return [read_suite(downloads.fetch("syntaxgym", _path(name))) for name in PUBLISHED]
+        return [read_suite(downloads.fetch("syntaxgym", suite_path(name))) for name in PUBLISHED]
     suite = read_suite(stimuli, formula or ())
     if not suite.predictions:
         raise InputError(f"{stimuli} holds no prediction. Set the parameter `formula`.")
     return [suite]
 
 
-def _path(name: str) -> str:
+def suite_path(name: str) -> str:
     return f"test_suites/json/{name}.json"
 
 

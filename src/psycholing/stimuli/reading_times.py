@@ -68,8 +68,9 @@ def _own(table: pd.DataFrame, language: str) -> pd.DataFrame:
     refuse_rows(table, stories == "", "the story is empty.")
     words = pd.DataFrame({"item": stories, "word": table["word"], "reading_time": _numbers(table, "reading_time")})
     if "frequency" in table:
-        refuse_rows(table, _numbers(table, "frequency").isna(), "the frequency is empty. Give 0 for an unknown word.")
-        words["log_frequency"] = np.log10(_numbers(table, "frequency") + 1)
+        counts = _numbers(table, "frequency")
+        refuse_rows(table, counts.isna(), "the frequency is empty. Give 0 for an unknown word.")
+        words["log_frequency"] = np.log10(counts + 1)
     else:
         try:
             words["log_frequency"] = [zipf_frequency(word, language) for word in words["word"]]

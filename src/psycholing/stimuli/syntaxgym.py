@@ -82,7 +82,7 @@ def designs(suites: list[Suite]) -> pd.DataFrame:
 
 def suite_or_outline(design: pd.Series, scores: pd.DataFrame) -> tuple[Suite, bool]:
     """For the book, which never downloads: the suite and True, or else its row of `designs` as one, and False."""
-    if path := downloads.at_hand("syntaxgym", f"test_suites/json/{design['suite']}.json"):
+    if path := downloads.at_hand("syntaxgym", center_embedding.suite_path(design["suite"])):
         return read_suite(path), True
     regions = {int(number): name for number, name in json.loads(design["regions"]).items()}
     cells = scores[KEYS].drop_duplicates(ignore_index=True).assign(content="·")

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from psycholing.experiments.trip.network import Reading
-from psycholing.stimuli.trip.stories import CLASSES, EFFECT, PRECONDITION, Pair, Story
+from psycholing.stimuli.trip.stories import CLASSES, EFFECT, PRECONDITION, Pair, Story, class_counts
 
 SIGNALS = ["precondition", "effect", "conflict", "story"]
 WEIGHTS = {
@@ -17,17 +17,16 @@ WEIGHTS = {
     "no-conflict": (0.4, 0.4, 0.0, 0.2),
     "no-state": (0.0, 0.0, 0.5, 0.5),
 }
-# Nineteen states in twenty are unknown, and few sentences are in conflict. Unweighted, the model says so everywhere.
+# Most states are unknown, and few sentences are in conflict, so the rare labels count for more.
 RARITY_POWER = 0.35
 CONFLICT_WEIGHT = 2.0
-# Each loss is a mean over its cells, times this. Unscaled, the conflict's gradient is drowned, and nothing is located.
+# Each loss is a mean over its cells, times this. With far less on the conflict, the model chose at chance.
 STATE_SCALE, CONFLICT_SCALE = 2, 10
 
 
 def class_weights(pairs: Sequence[Pair]) -> Tensor:
     """By side, attribute and class: a rare class counts for more, though far less than its inverse frequency."""
-    states = np.concatenate([story.states.reshape(-1, 2, len(CLASSES)) for pair in pairs for story in pair.stories])
-    counts = (states[..., None] == np.arange(CLASSES.max())).sum(0) + 1
+    counts = class_counts(pairs) + 1
     return torch.tensor((counts.max(-1, keepdims=True) / counts) ** RARITY_POWER, dtype=torch.float32)
 
 

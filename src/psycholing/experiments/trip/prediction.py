@@ -8,7 +8,7 @@ import torch
 
 from psycholing.experiments.trip.network import Reading, TieredModel
 from psycholing.report.trip import NO_CHOICE, as_text, claims
-from psycholing.stimuli.trip.stories import ATTRIBUTES, DEFAULTS, Pair, States
+from psycholing.stimuli.trip.stories import ATTRIBUTES, Pair, States, asserted
 
 
 def by_base(pairs: Sequence[Pair]) -> list[list[Pair]]:
@@ -68,7 +68,7 @@ def _states(reading: Reading) -> States:
 
 
 def _in_words(values: np.ndarray) -> str:
-    said = [(ATTRIBUTES[at], values[at]) for at in np.flatnonzero((values != 0) & (values != DEFAULTS))]
+    said = [(ATTRIBUTES[at], values[at]) for at in np.flatnonzero(asserted(values))]
     return ", ".join(
         f"{name} {n}" if name.endswith("location") else f"{'not ' if n == 1 else ''}{name}" for name, n in said
     )

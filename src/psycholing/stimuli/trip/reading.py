@@ -66,13 +66,13 @@ def _dense_pairs(records: list[Any], path: str | Path) -> list[Pair]:
     stories = list(_parse_all(labelled, _dense_story, path).values())
     pairs: dict[str, Pair] = {}
     for at in range(0, len(stories), 2):
-        both, items = stories[at : at + 2], {"-".join(name.split("-")[:2]) for name in names[at : at + 2]}
-        if sorted(bool(story.conflict) for story in both) != [False, True] or len(items) > 1 or items & {"", *pairs}:
+        both = stories[at : at + 2]
+        item, *others = {"-".join(name.split("-")[:2]) for name in names[at : at + 2]}
+        if sorted(bool(story.conflict) for story in both) != [False, True] or others or not item or item in pairs:
             raise InputError(
                 f"{path}: story {names[at]!r} and the next must be a plausible and an implausible one, whose para_id "
                 "start with the same two parts, such as 13-C0, and with other parts than any other pair's."
             )
-        item = items.pop()
         pairs[item] = Pair(item, item.split("-")[0], (both[0], both[1]))
     return list(pairs.values())
 

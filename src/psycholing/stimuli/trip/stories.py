@@ -1,5 +1,6 @@
 """TRIP's stories and pairs, and the physical states that annotate them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,3 +44,14 @@ class Pair:
     @property
     def implausible(self) -> Story:
         return self.stories[1 - self.answer]
+
+
+def asserted(states: States) -> NDArray[np.bool_]:
+    """Where a state says something: it is neither unknown nor its attribute's default."""
+    return (states != 0) & (states != DEFAULTS)
+
+
+def class_counts(pairs: Sequence[Pair]) -> NDArray[np.int64]:
+    """How often each class occurs in these pairs' stories, by precondition or effect, and attribute."""
+    states = np.concatenate([story.states.reshape(-1, 2, len(CLASSES)) for pair in pairs for story in pair.stories])
+    return (states[..., None] == np.arange(CLASSES.max())).sum(0)
