@@ -12,12 +12,14 @@ from psycholing.scoring.cache import ScoreCache
 from psycholing.scoring.causal import CausalEngine
 from psycholing.scoring.loading import Loaded
 from psycholing.scoring.masked import MaskedEngine
+from psycholing.scoring.memory import release_free_memory
 from psycholing.scoring.tokens import Tokens, tokenize
 from psycholing.scoring.windows import LogProbs, Window
 
 LONGEST_TEXT = 1_000_000
 # Characters tokenised and held at a time. It bounds memory; prefixes are shared within a block.
 BLOCK = 2_000_000
+STEPS_BETWEEN_RELEASES = 8  # Memory that was handed back takes time to get again.
 BAR = "Scoring {percentage:3.0f}%|{bar:30}| {elapsed}<{remaining}"
 
 
@@ -78,12 +80,14 @@ class Pipeline:
         results = self.cache.get(windows) if self.cache else {}
         todo = [index for index in range(len(windows)) if index not in results]
         before = bar.n
-        for finished in self.engine.score([windows[index] for index in todo]) if todo else []:
+        for step, finished in enumerate(self.engine.score([windows[index] for index in todo]) if todo else [], 1):
             require_finite(all(np.isfinite(rows).all() for _, rows in finished), self.loaded)
             results.update({todo[number]: rows for number, rows in finished})
             if self.cache and finished:
                 self.cache.put([(windows[todo[number]], rows) for number, rows in finished])
             bar.update(before + share * len(results) // len(windows) - bar.n)
+            if step % STEPS_BETWEEN_RELEASES == 0:
+                release_free_memory()
         bar.update(before + share - bar.n)
         return [results[index] for index in range(len(windows))]
 
