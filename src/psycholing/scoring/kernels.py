@@ -16,6 +16,8 @@ from transformers.pytorch_utils import Conv1D
 Product = Callable[[torch.Tensor], torch.Tensor]
 # The laid-out weights are a second copy, which a larger model may have no room for.
 MOST_PARAMETERS = 1_000_000_000
+# oneDNN keeps a kernel of most of a megabyte for each number of rows that it meets, so we round those up.
+ROWS_STEP = 8
 
 
 def product(weight: torch.Tensor, bias: torch.Tensor | None, gelu: bool = False) -> Product:
@@ -52,7 +54,16 @@ def _release_unused_weights(model: Any) -> None:
 def _onednn_product(weight: torch.Tensor, bias: torch.Tensor | None, gelu: bool) -> Product:
     packed = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), 256)
     activation: tuple[str, list[float], str] = ("gelu", [], "tanh") if gelu else ("none", [], "")
-    return lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, bias, *activation)
+
+    def multiply(x: torch.Tensor) -> torch.Tensor:
+        rows = x.reshape(-1, x.shape[-1])
+        count = len(rows)
+        if missing := -count % ROWS_STEP:
+            rows = torch.nn.functional.pad(rows, (0, 0, 0, missing))
+        result = torch.ops.mkldnn._linear_pointwise(rows, packed, bias, *activation)
+        return result[:count].view(*x.shape[:-1], result.shape[-1])
+
+    return multiply
 
 
 def _suits(weight: torch.Tensor) -> bool:
