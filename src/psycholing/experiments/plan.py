@@ -74,9 +74,9 @@ def plan(
         samples = {model: size for name, size in entry.get("samples", {}).items() for model in _members(name)}
         for model in own if own == [FROM_SCRATCH] or not models else models:
             sample = {"sample": samples[model]} if model in samples else {}
-            given = (entry["parameters"] | sample | overrides).items()
-            parameters = defaults | {name: _typed(name, value, defaults[name]) for name, value in given}
-            parameters["model"] = model
+            parameters = defaults | entry["parameters"] | sample | overrides | {"model": model}
+            if parameters.get("sample") == "all":  # TOML has no None.
+                parameters["sample"] = None
             jobs.append(Job(experiment, _variant_name(parameters, defaults, book), parameters, listed_as))
     return jobs
 
@@ -107,7 +107,7 @@ def _variant_name(parameters: dict[str, Any], defaults: dict[str, Any], book: di
 def _typed(name: str, value: Any, default: Any) -> Any:
     """A value from the command line, in the type of the notebook's default."""
     if name == "sample":
-        if value in ("all", None):
+        if value == "all":
             return None
         if not str(value).isdecimal() or int(value) < 1:
             raise InputError(f"-p sample takes a positive whole number or 'all', not {value!r}.")

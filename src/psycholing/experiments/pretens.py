@@ -1,5 +1,6 @@
 """PreTENS: scoring the two answers after a prompt, or the bare sentence with no prompt at all."""
 
+import sys
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
@@ -32,15 +33,20 @@ def score_prompts(
     It has the surprisal and length of each answer, and the mean surprisal and length of what precedes them.
     """
     scorer.require_causal("a prompt's perplexity")
-    tables = []
+    batches = []
     for prompt in prompts:
         parts = {"calibration": prompt.calibration, "test": test[["item", "text"]]}
         table = pd.concat(parts, names=["split"]).reset_index(0).assign(seed=prompt.seed)
         table = table if only is None else table[table["item"].isin(only)]
         if len(table):
             _require_fit(scorer, prompt, table["text"].tolist())
-            tables += [(prompt, table.iloc[at : at + BATCH]) for at in range(0, len(table), BATCH)]
-    return pd.concat([_score_answers(scorer, prompt, table) for prompt, table in tables], ignore_index=True)
+            batches += [(prompt, table.iloc[at : at + BATCH]) for at in range(0, len(table), BATCH)]
+    scores = []
+    for number, (prompt, table) in enumerate(batches, 1):
+        if len(batches) > len(prompts):  # Each batch has a progress bar of its own.
+            print(f"Batch {number} of {len(batches)}", file=sys.stderr)
+        scores.append(_score_answers(scorer, prompt, table))
+    return pd.concat(scores, ignore_index=True)
 
 
 def score_plain(scorer: Scorer, sentences: pd.DataFrame) -> pd.DataFrame:

@@ -11,7 +11,7 @@ An experiment's module takes part through these functions:
 
 import random
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from importlib import import_module
 from typing import Any
@@ -24,58 +24,43 @@ from psycholing.report.store import Run
 from psycholing.scoring.scorer import Scorer
 
 TOLERANCE = 0.05
+_NAMES = ["experiment", "variant", "model"]
 
 
 def verify_runs(runs: Sequence[Run], items: int, seed: int, device: str | None = None) -> pd.DataFrame:
-    """A row for each check, whose `status` is `ok`, `not rescored`, `skipped` or `failed`."""
+    """A row for each run, whose `status` is `ok`, `not rescored`, `skipped` or `failed`."""
     rows = []
     for run in sorted(runs, key=lambda run: run.label):  # By model, to load each once.
-        names = {name: run.record[name] for name in ("experiment", "variant", "model")}
-        for status, detail in _checks(run, items, seed, device):
-            print(f"{status}: {run.folder}: {detail}", file=sys.stderr)
-            rows.append(names | {"status": status, "detail": detail})
-    return pd.DataFrame(rows, columns=["experiment", "variant", "model", "status", "detail"])
+        status, detail = _check(run, items, seed, device)
+        print(f"{status}: {run.folder}: {detail}", file=sys.stderr)
+        rows.append([*(run.record[name] for name in _NAMES), status, detail])
+    return pd.DataFrame(rows, columns=[*_NAMES, "status", "detail"])
 
 
-def _checks(run: Run, items: int, seed: int, device: str | None) -> Iterator[tuple[str, str]]:
+def _check(run: Run, items: int, seed: int, device: str | None) -> tuple[str, str]:
     experiment = import_module(f"psycholing.experiments.{run.record['experiment']}")
     try:
         tables = {name: run.table(name) for name in run.record["tables"]}
     except InputError as error:
-        yield "failed", str(error)
-        return
-    if "predictions" in tables:
-        try:
-            again = experiment.summarise(run)
-        except InputError as error:
-            yield "skipped", str(error)
-            return
-        except (KeyError, ValueError) as error:
-            yield "failed", f"the stored predictions don't fit the stimuli ({error})"
-            return
-        wrong = [name for name, table in again.items() if not _same(tables[name], table)]
-        if wrong:
-            yield "failed", f"the stored predictions don't give the stored {', '.join(wrong)}"
-        else:
-            yield "not rescored", f"the stored predictions give the stored {', '.join(again)}"
-    if "scores" in tables:
+        return "failed", str(error)
+    try:
+        summaries = experiment.summarise(run)
+        # Stored scores are rounded, which can tip one close call and so move a summary a little.
+        tolerance = 1e-6 if "predictions" in tables else 0.01
+        if wrong := [name for name, table in summaries.items() if not _same(tables[name], table, tolerance)]:
+            return "failed", f"the stored rows don't give the stored {', '.join(wrong)}"
+        if "scores" not in tables:
+            return "not rescored", f"the stored predictions give the stored {', '.join(summaries)}"
         ids = list(tables["scores"]["item"].unique())
         chosen = random.Random(seed).sample(ids, min(items, len(ids)))
         settings = run.record["settings"]
-        try:
-            scorer = _scorer(settings["model"], settings["revision_hash"], settings["dtype"], settings["pll"], device)
-            fresh = experiment.rescore(run, scorer, chosen)
-            summaries = experiment.summarise(run)
-        except InputError as error:
-            yield "skipped", str(error)
-        except (KeyError, ValueError) as error:
-            yield "failed", f"the stored rows are not those that the stimuli give ({error})"
-        else:
-            # Stored scores are rounded, which can tip one close call and so move a summary a little.
-            if wrong := [name for name, table in summaries.items() if not _same(tables[name], table, 0.01)]:
-                yield "failed", f"the stored scores don't give the stored {', '.join(wrong)}"
-            else:
-                yield _compare(tables["scores"][tables["scores"]["item"].isin(chosen)], fresh)
+        scorer = _scorer(settings["model"], settings["revision_hash"], settings["dtype"], settings["pll"], device)
+        fresh = experiment.rescore(run, scorer, chosen)
+    except InputError as error:
+        return "skipped", str(error)
+    except (KeyError, ValueError) as error:
+        return "failed", f"the stored rows are not those that the stimuli give ({error})"
+    return _compare(tables["scores"][tables["scores"]["item"].isin(chosen)], fresh)
 
 
 @lru_cache(maxsize=1)

@@ -46,12 +46,11 @@ def held_out_gains(words: pd.DataFrame, measures: Sequence[str] = (*MEASURES, "q
 
     The measure `quadratic` is the corrected one with its square as well.
     """
-    words = words.assign(squared=words["surprisal"] ** 2)
-    predictors = {name: [column] for name, column in MEASURES.items()} | {"quadratic": ["surprisal", "squared"]}
-    tables = []
+    predictors = MEASURES | {"quadratic": "surprisal|squared"}
+    times, design, folds = _design(words.assign(squared=words["surprisal"] ** 2), [*MEASURES.values(), "squared"])
+    baseline, tables = _held_out(times, design.filter(regex="^base "), folds), []
     for name in measures:
-        times, design, folds = _design(words, predictors[name])
-        gain = _held_out(times, design, folds) - _held_out(times, design.filter(regex="^base"), folds)
+        gain = _held_out(times, design.filter(regex=f"^(base|{predictors[name]}) "), folds) - baseline
         tables.append(gain.groupby(folds, sort=False).agg(words="size", gain="mean").assign(measure=name))
     return pd.concat(tables).rename_axis("fold").reset_index()[["measure", "fold", "words", "gain"]]
 

@@ -4,18 +4,21 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from psycholing.experiments.pairs import score_pairs
 from psycholing.report.store import Run
 from psycholing.scoring.scorer import Scorer
 from psycholing.stimuli.grammar import load_agreement
+from psycholing.stimuli.tables import COMPLETION_COLUMNS
+
+_TEXTS = ["prefix", "good", "bad"]
 
 
 def score_agreement(scorer: Scorer, items: pd.DataFrame) -> pd.DataFrame:
     """The surprisal of the agreeing and the other form of each verb, given the words before it."""
     scorer.require_causal("an agreement test")
-    forms = scorer.continuations([*items["prefix"]] * 2, [*items["good"], *items["bad"]], separator=" ")
-    good, bad = forms["surprisal"].to_numpy().reshape(2, -1)
-    scores = items.drop(columns=["prefix", "good", "bad"]).assign(good_surprisal=good, bad_surprisal=bad)
-    scores.attrs = forms.attrs
+    scored = score_pairs(scorer, items[_TEXTS].set_axis(COMPLETION_COLUMNS, axis=1))
+    scores = items.drop(columns=_TEXTS).join(scored[["good_surprisal", "bad_surprisal"]].set_axis(items.index))
+    scores.attrs = scored.attrs
     return scores
 
 
