@@ -24,7 +24,6 @@ sphinx:
   local_extensions:
     colab_button: book/_ext
     fresh_chapters: book/_ext
-    notebook_figures: book/_ext
     no_thebe: book/_ext
   config:
     nb_execution_raise_on_error: true

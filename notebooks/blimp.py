@@ -89,7 +89,7 @@ judged.groupby(["category", "outcome"]).size().unstack(fill_value=0)
 # %% [markdown]
 # A total hides the spread between paradigms. The bars are 95% Wilson intervals.
 
-# %%
+# %% mystnb={"figure": {"caption": "Accuracy on each paradigm, with 95% Wilson intervals."}, "image": {"alt": "A dot and an interval for each paradigm, beside a line at chance."}}
 accuracy = stats.by(judged, "paradigm", stats.wilson, "correct")
 plot_estimates(accuracy, "Pairs correct", row="paradigm", baselines={"chance": 0.5}, percent=True)
 

@@ -104,7 +104,7 @@ stats.by(outcomes.dropna(subset="margin"), ["suite", "prediction"], stats.mean, 
 # %% [markdown]
 # The two conditions have the same words up to the verbs, so their lines can part only there.
 
-# %%
+# %% mystnb={"figure": {"caption": "Mean surprisal by region, with 95% intervals over items."}, "image": {"alt": "A panel for each suite, with a line across the regions for each condition."}}
 plot_regions(scores, suites)
 
 # %% [markdown]

@@ -76,7 +76,7 @@ tables, used, settings = {}, [], {}
 # The hierarchical rule reorders each phrase of the tree. The words are model-written, and not normed
 # with people.
 
-# %%
+# %% mystnb={"figure": {"caption": "One sentence in both word orders, with its relative clause in orange."}, "image": {"alt": "Two syntax trees of one sentence, head-initial and head-final."}}
 report.plot_trees("the dog that these birds like chases a cat")
 
 # %% [markdown]
@@ -103,7 +103,7 @@ if trains:
 # Training takes about two minutes on one core. The curves show how often greedy decoding gives
 # exactly the hierarchical translation.
 
-# %%
+# %% mystnb={"figure": {"caption": "Exact translations on each test set, over training."}, "image": {"alt": "Four learning curves, one for each test set."}}
 if trains:
     curves = experiment.train(network, data, steps, rate)
     display(report.plot_curves(curves.assign(training=training, seed=seed)))
@@ -156,7 +156,7 @@ if tests_model:
 # Rows of one item share their words, so the 95% intervals come from a bootstrap over items. A
 # construction is named by its verb (`matrix` or `RC`), the place of the clause, and the gap.
 
-# %%
+# %% mystnb={"figure": {"caption": "Agreement by construction and attractor, with 95% intervals over items."}, "image": {"alt": "Dots and intervals for each construction, beside a line at chance."}}
 if tests_model:
     outcomes = report.judge_agreement(scores)
     accuracy = stats.by(outcomes, ["construction", "relation"], stats.mean, "correct", "item")

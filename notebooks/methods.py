@@ -51,7 +51,7 @@ scorer = Scorer("openai-community/gpt2")
 # In the first sentence below, *sent* looks like the main verb until *laughed* shows that it wasn't. The second sentence
 # leaves no room for that mistake. Compare the bars for *laughed*.
 
-# %%
+# %% mystnb={"figure": {"caption": "The surprisal of each word, with and without the garden path."}, "image": {"alt": "Two bar charts. The bar for laughed is taller in the garden-path sentence."}}
 garden_path = ["The florist sent the flowers laughed loudly.", "The florist who was sent the flowers laughed loudly."]
 plot_words(scorer.words(garden_path))
 
@@ -160,8 +160,9 @@ print(signature(scorer.words(sentence)))
 # ## From scores to findings
 #
 # - A pair is a tie when its two scores are within 0.001 bits. A tie is counted apart, and never as correct.
-# - Every interval is 95%. Shares of independent items get Wilson's interval. Everything else gets a seeded percentile
-#   bootstrap over the independent units, such as item sets. With fewer than five units we give none.
+# - Every interval is 95%. Shares of independent items get Wilson's interval, and regression slopes a t interval with
+#   clustered errors. The rest get a seeded percentile bootstrap over the independent units, such as item sets. With
+#   fewer than five units we give none.
 # - Two accuracies on the same items are compared by McNemar's exact test, and paired differences by a permutation test.
 #   Holm's method corrects for the number of comparisons where a table says so.
 # - Intervals cover the choice of items. They don't cover the luck of training: each pretrained model was trained once.

@@ -117,7 +117,7 @@ if style != "plain":
 # sentences of one construction: AUC is the chance that a sensible one gets more evidence than a senseless
 # one. It needs no threshold, and chance is 0.5.
 
-# %%
+# %% mystnb={"figure": {"caption": "AUC in each construction and its means, with 95% intervals."}, "image": {"alt": "Dots and intervals for each construction and seed, beside a line at chance."}}
 seen = set(pool["construction"])
 tables["auc"] = analysis.areas_by_seed(decided, seen)
 plot_estimates(

@@ -73,7 +73,7 @@ print(f"{len(words)} words in {words['item'].nunique()} stories; {words['reading
 # just after. It can't slow them at lag -1, where it is still hidden. In Natural Stories' file it does, so
 # `alignment` moves those times one word later.
 
-# %%
+# %% mystnb={"figure": {"caption": "The effect of a word on the times around it, with 95% intervals."}, "image": {"alt": "Two panels, for length and frequency, with a dot and an interval for each lag."}}
 if timed:
     lags = analysis.lag_profile(words).assign(lag=lambda table: "lag " + table["lag"])
     label = "ms for one more letter, or ten times the frequency"
@@ -123,7 +123,7 @@ if timed:
 # %% [markdown]
 # A slope assumes a straight line. Binning surprisal shows the shape without that assumption.
 
-# %%
+# %% mystnb={"figure": {"caption": "The slowdown in reading by bin of surprisal, with its 95% band."}, "image": {"alt": "A curve of slowdown in milliseconds against surprisal in bits."}}
 if timed:
     display(plot_curves(tables["curve"].query("shift == @moved").assign(model=model)))
 

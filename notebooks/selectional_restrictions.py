@@ -111,7 +111,7 @@ if len(sets):
 # In the figure, a model that knows the restriction puts `expected` far to the left of `anomalous`. If it went
 # by topic alone, the `associated` violation would sit beside `expected`.
 
-# %%
+# %% mystnb={"figure": {"caption": "Mean surprisal of each completion. Sets of under five items have no interval."}, "image": {"alt": "For each kind of item, dots for the expected and the anomalous completion."}}
 means = stats.by(scores, ["set", "kind", "role"], stats.mean, "surprisal", "unit")
 means["items"] = means["set"] + ": " + means["kind"]
 plot_estimates(means, "Mean surprisal (bits), with its 95% interval", row="items", series="role")

@@ -91,7 +91,7 @@ passes.pivot_table("passed", "suite", "convention", sort=False).round(2)
 # %% [markdown]
 # The overall score is the mean over suites, with a 95% interval from resampling each suite's items.
 
-# %%
+# %% mystnb={"figure": {"caption": "The overall score under each convention, with 95% intervals."}, "image": {"alt": "A dot and an interval for each of the eight conventions."}}
 counted = passes[~passes["suite"].isin(UNCOUNTED)]
 overall = stats.by(counted, "convention", analysis.suite_mean, "passed", "suite")
 plot_estimates(overall, "Mean accuracy over suites", row="convention", percent=True)

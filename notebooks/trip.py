@@ -118,7 +118,7 @@ if trains:
 # A `rule` turns scores into the sentences that are flagged. The original is `threshold`: every sentence at
 # which some entity reaches 0.5. Taking the `best pair` is easier. Intervals resample base stories.
 
-# %%
+# %% mystnb={"figure": {"caption": "The trained model under both rules. Under five base stories give no interval."}, "image": {"alt": "Dots for accuracy, consistency, verifiability and location, under two rules."}}
 outcomes = tables["outcomes"] = analysis.judge([*splits.validation, *splits.test], predictions)
 metrics = analysis.summary(outcomes[outcomes["item"].isin([pair.item for pair in splits.test])], ["rule"])
 plot_estimates(metrics, "Share of test pairs", row="metric", series="rule", percent=True)

@@ -161,11 +161,11 @@ def test_no_link_is_broken(site, pages):
     assert broken == []
 
 
-def test_figures_have_alt_text_and_in_chapters_a_caption(pages):
+def test_figures_have_alt_text_and_a_caption(pages):
     for path, soup in pages.items():
         for image in soup.select("article img"):
             assert len(image["alt"].split()) > 5, path
-            assert path.parts[0] == "notebooks" or image.find_parent("figure").figcaption.text.strip(), path
+            assert image.find_parent("figure").figcaption.text.strip(), path
 
 
 def test_search_finds_a_chapter(served, page):

@@ -30,7 +30,7 @@ def test_a_notebook_matches_its_source_and_has_that_codes_outputs(name):
     source, paired = notebooks.read_source(name), nbformat.read(notebooks.FOLDER / f"{name}.ipynb", 4)
 
     def content(notebook):
-        return [(cell.cell_type, cell.source, cell.metadata.get("tags", [])) for cell in notebook.cells]
+        return [(cell.cell_type, cell.source, cell.metadata) for cell in notebook.cells]
 
     advice = f"run: make notebooks NAMES={name}"
     assert content(paired) == content(source), advice
