@@ -68,7 +68,8 @@ def plot_regions(scores: pd.DataFrame, suites: Sequence[Suite]) -> Figure:
 def plot_curves(curves: pd.DataFrame) -> Figure:
     """The slowdown in reading (`estimate, low, high`) against `bits` of surprisal. A line for each model."""
     figure, (axis,) = new_figure()
-    for number, (name, line) in enumerate(curves.groupby("model", sort=False)):
+    labels = curves["model"].map(models.full_name).map(models.label)
+    for number, (name, line) in enumerate(curves.groupby(labels, sort=False)):
         colour, marker = models.colour(name), MARKERS[number % len(MARKERS)]
         axis.plot(line["bits"], line["estimate"], marker=marker, markersize=4, color=colour, label=plain(name))
         axis.fill_between(line["bits"], line["low"], line["high"], color=colour, alpha=0.1, linewidth=0)

@@ -9,7 +9,6 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import PercentFormatter
 
 from psycholing.report import models
 
@@ -73,7 +72,7 @@ def plot_estimates(
         axis.set_ylim(len(rows) - 0.5, -0.5)
         axis.grid(axis="x", color="0.92")
         if percent:
-            axis.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+            axis.xaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 6):g}%")
     figure.supxlabel(label, fontsize="medium")
     colours = {name: _legend_colour(estimates, series, kind, name) for kind, name in enumerate(kinds)} if series else {}
     _add_legend(figure, colours, lines)
