@@ -123,10 +123,13 @@ def find_runs(experiment: str = "*", variant: str = "*", results: Path | None = 
     return sorted(runs, key=lambda run: (run.record["experiment"], order.index(run.label)))
 
 
-def load_table(experiment: str, name: str, variant: str = "*") -> pd.DataFrame:
+def load_table(
+    experiment: str, name: str, variant: str = "*", settings: Mapping[str, Any] | None = None
+) -> pd.DataFrame:
     """One table of every matching run, stacked, with `model` and `variant` columns in front.
 
-    `attrs["signature"]` holds the scoring conventions of those runs.
+    `attrs["signature"]` holds the scoring conventions of those runs. Where a run tried several, `settings`
+    says which of them will be shown.
     """
     runs = [run for run in find_runs(experiment, variant) if name in run.record["tables"]]
     if not runs:
@@ -134,7 +137,7 @@ def load_table(experiment: str, name: str, variant: str = "*") -> pd.DataFrame:
     _require_same_stimuli(runs)
     parts = {(run.label, run.record["variant"]): run.table(name) for run in runs}
     table = pd.concat(parts, names=["model", "variant"]).reset_index([0, 1]).reset_index(drop=True)
-    used = dict.fromkeys("|".join(conventions(run.record["settings"])) for run in runs)
+    used = dict.fromkeys("|".join(conventions({**run.record["settings"], **(settings or {})})) for run in runs)
     table.attrs["signature"] = " and ".join(used)
     return table
 

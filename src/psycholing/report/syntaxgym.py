@@ -15,6 +15,7 @@ CONVENTIONS = {
     "_".join(name for name, on in zip(_CHANGES, flags, strict=True) if on) or "published": flags
     for flags in sorted(product([True, False], repeat=3), key=sum)
 }
+PUBLISHED_SETTINGS = {"bos": False, "boundary": False, "punctuation": "spaced"}
 
 
 def outcomes(suites: Sequence[Suite], scores: pd.DataFrame) -> pd.DataFrame:
