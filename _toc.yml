@@ -1,9 +1,11 @@
 format: jb-book
 root: book/index
 parts:
-  - caption: Five studies, re-tested
+  - caption: Background
     chapters:
       - file: notebooks/methods
+  - caption: Five studies, re-tested
+    chapters:
       - file: book/center_embedding
       - file: book/grammar_frames
       - file: book/selectional_restrictions
@@ -16,6 +18,8 @@ parts:
           - file: book/syntaxgym_suites
       - file: book/blimp
       - file: book/reading_times
+  - caption: Conclusions
+    chapters:
       - file: book/conclusions
   - caption: Notebooks
     chapters:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import scipy.stats
 from pytest import approx
+from statsmodels.stats.proportion import confint_proportions_2indep
 
 from psycholing.report import stats
 
@@ -16,6 +17,11 @@ def test_wilson():
     centre, half = p + z**2 / (2 * n), z * np.sqrt(p * (1 - p) / n + z**2 / (4 * n**2))
     expected = (p, (centre - half) / (1 + z**2 / n), (centre + half) / (1 + z**2 / n), n)
     assert stats.wilson([True] * 24 + [False] * 4) == approx(expected)
+
+
+def test_a_difference_of_wilson_intervals_is_newcombes():
+    gap = stats.difference(stats.wilson(np.arange(70) < 56), stats.wilson(np.arange(80) < 48))
+    assert gap[:3] == approx((0.2, *confint_proportions_2indep(56, 70, 48, 80, method="newcomb")))
 
 
 def test_the_bootstrap_is_seeded_and_near_the_normal_interval():

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
-from psycholing.report import blimp, selectional_restrictions, stats, trip
-from psycholing.report.models import in_order
+from psycholing.report import blimp, selectional_restrictions, stats, syntaxgym
+from psycholing.report.models import SIX, in_order
 from psycholing.report.store import find_runs, load_table
+from psycholing.stimuli.syntaxgym import UNCOUNTED
 
 
 def causal_models() -> list[str]:
@@ -13,17 +14,49 @@ def causal_models() -> list[str]:
 
 def overview() -> pd.DataFrame:
     """Estimates by `test` and `model`, for the causal models."""
-    models = causal_models()
+    outcomes = _outcomes()
+    tests = {"Grammar": stats.by(outcomes.pop("Grammar"), "model", stats.wilson, "right")}
+    tests |= {name: stats.by(rows, "model", stats.mean, "right", "unit") for name, rows in outcomes.items()}
+    table = pd.concat(tests | {"Presuppositions": _presuppositions()}, names=["test"]).reset_index(0)
+    table = table[["test", "model", *stats.Estimate._fields]]
+    return pd.concat([table[table["model"] == model] for model in causal_models()], ignore_index=True)
+
+
+def size_gains() -> pd.DataFrame:
+    """For each `test` and `family`, the larger model's score less the smaller's, in points."""
+    outcomes, areas = _outcomes(), _presuppositions()
+    passes = syntaxgym.first_predictions(load_table("syntaxgym", "outcomes", "published"))
+    passes = passes[(passes["convention"] == "bos_attached") & ~passes["suite"].isin(UNCOUNTED)]
+    suites = passes.rename(columns={"suite": "unit", "passed": "right"})
+    rows = []
+    for small, large in zip(SIX[::2], SIX[1::2], strict=True):
+        gains = {name: stats.mean(*_paired(table, small, large)) for name, table in outcomes.items()}
+        # No labels are stored, so the two areas can't be paired.
+        gains["Presuppositions"] = stats.difference(stats.pick(areas, model=large), stats.pick(areas, model=small))
+        gains["SyntaxGym"] = syntaxgym.suite_mean(*_paired(suites, small, large))
+        rows += [(name, f"{small} → {large}", *gain.times(100)) for name, gain in gains.items()]
+    return pd.DataFrame(rows, columns=["test", "family", *stats.Estimate._fields])
+
+
+def _outcomes() -> dict[str, pd.DataFrame]:
+    """For each test, whether a `model` got an `item` `right`. Items of one `unit` are not independent."""
     pairs = blimp.load_outcomes()
+    pairs = pairs[pairs["item"].isin(blimp.shared(pairs[pairs["model"].isin(SIX)])["item"])]
     events = selectional_restrictions.gaps(load_table("selectional_restrictions", "scores", "published"))
-    by_event = stats.by(events[events["set"] == "events"], ["kind", "model"], stats.mean, "right", "unit")
     stories = load_table("trip", "outcomes", "untrained").drop_duplicates(["model", "item"])
-    tests = {
-        "Grammar": stats.by(blimp.shared(pairs[pairs["model"].isin(models)]), "model", stats.wilson, "correct"),
-        "Impossible\nevents": by_event.query("kind == 'impossible'"),
-        "Unlikely\nevents": by_event.query("kind == 'unlikely'"),
-        "Physical\nstories": trip.summary(stories, ["model"]).query("metric == 'accuracy'"),
-        "Presup-\npositions": load_table("pretens", "auc", "en-plain").query("construction == 'all'"),
+    return {
+        "Grammar": pairs.assign(right=pairs["correct"], unit=pairs["item"]),
+        "Impossible events": events.query("set == 'events' and kind == 'impossible'"),
+        "Unlikely events": events.query("set == 'events' and kind == 'unlikely'"),
+        "Physical stories": stories.assign(right=stories["accuracy"], unit=stories["base"]),
     }
-    table = pd.concat(tests, names=["test"]).reset_index(0)[["test", "model", *stats.Estimate._fields]]
-    return pd.concat([table[table["model"] == model] for model in models], ignore_index=True)
+
+
+def _presuppositions() -> pd.DataFrame:
+    return load_table("pretens", "auc", "en-plain").query("construction == 'all'")
+
+
+def _paired(outcomes: pd.DataFrame, before: str, after: str) -> tuple[pd.Series, pd.Series]:
+    """The change on each item, and the item's unit."""
+    wide = outcomes.pivot_table("right", ["unit", "item"], "model").reset_index()
+    return wide[after] - wide[before], wide["unit"]

@@ -57,6 +57,14 @@ def t_mean(values: ArrayLike) -> Estimate:
     return Estimate(float(numbers.mean()), float(numbers.mean() - half), float(numbers.mean() + half), len(numbers))
 
 
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    """From the two intervals alone, as for independent samples. For errors that go together, it is too wide."""
+    gap = first.estimate - second.estimate
+    below = np.hypot(first.estimate - first.low, second.high - second.estimate)
+    above = np.hypot(first.high - first.estimate, second.estimate - second.low)
+    return Estimate(gap, gap - below, gap + above, min(first.n, second.n))
+
+
 def bootstrap(
     statistic: Callable[[NDArray[np.int64]], Any],
     n: int,
