@@ -19,7 +19,7 @@ from psycholing.scoring.windows import LogProbs, Window
 LONGEST_TEXT = 1_000_000
 # Characters tokenised and held at a time. It bounds memory; prefixes are shared within a block.
 BLOCK = 2_000_000
-STEPS_BETWEEN_RELEASES = 8  # Memory that was handed back takes time to get again.
+STEPS_BETWEEN_RELEASES = 2  # Memory that was handed back takes time to get again.
 BAR = "Scoring {percentage:3.0f}%|{bar:30}| {elapsed}<{remaining}"
 
 
