@@ -22,6 +22,7 @@ from suites import small_suite
 from psycholing import read_suite
 from psycholing.experiments.address import set_address
 from psycholing.report import store
+from psycholing.report.tables import show_table
 
 CHAPTER = "_build/html/book/center_embedding.html"
 # Loaded by every Python of the build, the chapters' kernels among them.
@@ -198,6 +199,17 @@ def test_a_folded_suite_opens_to_the_same_view(served, page):
     )
     expected = stored.filter(like="surprisal").dropna(axis=1).to_numpy().flat
     expect(suite.locator(".values td")).to_have_text([f"{value:.2f}" for value in expected])
+
+
+def test_a_table_is_signed_only_by_the_models_in_it():
+    scores = store.load_table("blimp", "scores")
+    for models, expected in {
+        ("GPT-2", "Pythia-70M"): "dtype:float32|bos:yes|boundary:no|unit:bits",
+        ("BERT",): "dtype:float32|pll:word-l2r|unit:bits",
+        ("GPT-2", "BERT"): "dtype:float32|bos:yes|boundary:no|unit:bits and dtype:float32|pll:word-l2r|unit:bits",
+    }.items():
+        rows = scores[scores["model"].isin(models)]
+        assert f"<code>{expected}</code>" in show_table(rows.head(1), "name", "note", rows).data
 
 
 def test_with_an_address_only_notebooks_get_a_colab_button(tmp_path):

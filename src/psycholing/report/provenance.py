@@ -1,7 +1,7 @@
 """How a number came about: the one-line signature, and the hash of the stimuli."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -13,6 +13,18 @@ def conventions(settings: Mapping[str, Any]) -> list[str]:
     """The settings that change a score, each as `name:value`."""
     shown = {name: settings[name] for name in _SIGNED if settings.get(name) is not None}
     return [f"{name}:{_word(value)}" for name, value in shown.items()]
+
+
+def joined_conventions(lines: Iterable[str]) -> str:
+    return " and ".join(dict.fromkeys(lines))
+
+
+def conventions_in(rows: pd.DataFrame) -> str:
+    """The conventions of the models that are left in some rows of `load_table`."""
+    if "model" not in rows or "conventions" not in rows.attrs:
+        return str(rows.attrs.get("signature", ""))
+    models = set(rows["model"])
+    return joined_conventions(line for model, line in rows.attrs["conventions"] if model in models)
 
 
 def signature(scores: pd.DataFrame) -> str:

@@ -15,7 +15,7 @@ import pandas as pd
 
 from psycholing.errors import InputError
 from psycholing.report import models
-from psycholing.report.provenance import conventions, stimuli_hash
+from psycholing.report.provenance import conventions, joined_conventions, stimuli_hash
 
 FORMAT = 1
 _PACKAGES = ["psycholing", "torch", "transformers", "tokenizers", "numpy", "pandas"]
@@ -128,8 +128,8 @@ def load_table(
 ) -> pd.DataFrame:
     """One table of every matching run, stacked, with `model` and `variant` columns in front.
 
-    `attrs["signature"]` holds the scoring conventions of those runs. Where a run tried several, `settings`
-    says which of them will be shown.
+    `attrs["signature"]` holds the scoring conventions of those runs, and `attrs["conventions"]` each model's own.
+    Where a run tried several, `settings` says which of them will be shown.
     """
     runs = [run for run in find_runs(experiment, variant) if name in run.record["tables"]]
     if not runs:
@@ -137,8 +137,8 @@ def load_table(
     _require_same_stimuli(runs)
     parts = {(run.label, run.record["variant"]): run.table(name) for run in runs}
     table = pd.concat(parts, names=["model", "variant"]).reset_index([0, 1]).reset_index(drop=True)
-    used = dict.fromkeys("|".join(conventions({**run.record["settings"], **(settings or {})})) for run in runs)
-    table.attrs["signature"] = " and ".join(used)
+    used = tuple((run.label, "|".join(conventions({**run.record["settings"], **(settings or {})}))) for run in runs)
+    table.attrs = {"signature": joined_conventions(line for _, line in used), "conventions": used}
     return table
 
 

@@ -10,6 +10,7 @@ from importlib import import_module
 import pandas as pd
 from IPython.display import HTML
 
+from psycholing.report.provenance import conventions_in
 from psycholing.report.stats import Estimate
 
 
@@ -63,7 +64,7 @@ def show_table(
     body = re.sub(r"\[[^]<]*]|[A-Z]\w*(-\w+)+", r"<span>\g<0></span>", body)  # Not to be broken across lines.
     if targets := [escape(link) for link in links]:
         body = re.sub(r"(<tr>\s*<td>)(.*?)</td>", lambda m: f'{m[1]}<a href="{targets.pop(0)}">{m[2]}</a></td>', body)
-    settings = source.attrs.get("signature", "") if source is not None else ""
+    settings = conventions_in(source) if source is not None else ""
     code = f"<code>{escape(settings)}</code> " if settings else ""
     link = download_link(table, f"{name}.csv", "CSV")
     return HTML(
