@@ -30,6 +30,7 @@ sphinx:
     nb_execution_show_tb: true
     nb_eval_name_regex: ".*"
     nb_output_stderr: warn
+    nb_merge_streams: true
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     bibtex_reference_style: author_year
