@@ -283,6 +283,7 @@ def test_a_rebuild_follows_the_results(cli, tiny, tmp_path):
         True,
         True,
     ]  # The first is of published items.
+    assert all("<code>dtype:float32|" in table.split("</p>")[0] for table in tables)
 
     outcomes = folder / "results/center_embedding/openai-community--gpt2/published/outcomes.csv"
     outcomes.write_text(outcomes.read_text().replace("False", "True"))

@@ -124,14 +124,16 @@ def find_runs(experiment: str = "*", variant: str = "*", results: Path | None = 
 
 
 def load_table(
-    experiment: str, name: str, variant: str = "*", settings: Mapping[str, Any] | None = None
+    experiment: str, name: str, variant: str | list[str] = "*", settings: Mapping[str, Any] | None = None
 ) -> pd.DataFrame:
     """One table of every matching run, stacked, with `model` and `variant` columns in front.
 
     `attrs["signature"]` holds the scoring conventions of those runs, and `attrs["conventions"]` each model's own.
-    Where a run tried several, `settings` says which of them will be shown.
+    Where a run tried several, `settings` says which of them will be shown. To stack variants, give a list of them:
+    `pd.concat` of two such tables drops their `attrs` as soon as their models differ.
     """
-    runs = [run for run in find_runs(experiment, variant) if name in run.record["tables"]]
+    patterns = [variant] if isinstance(variant, str) else variant
+    runs = [run for pattern in patterns for run in find_runs(experiment, pattern) if name in run.record["tables"]]
     if not runs:
         raise InputError(f"No stored run has a table {name!r}. Make one with: psycholing run {experiment}")
     _require_same_stimuli(runs)
