@@ -8,8 +8,8 @@ book: $(READY)  ## the site, in _build/html; any warning is an error
 	$(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going
 	test -f _build/html/book/index.html
 
-test: $(READY)
-	$(BIN)/pytest
+test: $(READY)  ## two workers of one thread each: the site's tests take as long as most of the others together
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(READY)
 	$(BIN)/ruff check .
