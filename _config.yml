@@ -25,6 +25,7 @@ sphinx:
     colab_button: book/_ext
     fresh_chapters: book/_ext
     no_thebe: book/_ext
+    two_at_a_time: book/_ext
   config:
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
