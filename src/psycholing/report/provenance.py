@@ -1,7 +1,7 @@
 """How a number came about: the one-line signature, and the hash of the stimuli."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -15,16 +15,11 @@ def conventions(settings: Mapping[str, Any]) -> list[str]:
     return [f"{name}:{_word(value)}" for name, value in shown.items()]
 
 
-def joined_conventions(lines: Iterable[str]) -> str:
-    return " and ".join(dict.fromkeys(lines))
-
-
 def conventions_in(rows: pd.DataFrame) -> str:
-    """The conventions of the models that are left in some rows of `load_table`."""
-    if "model" not in rows or "conventions" not in rows.attrs:
-        return str(rows.attrs.get("signature", ""))
-    models = set(rows["model"])
-    return joined_conventions(line for model, line in rows.attrs["conventions"] if model in models)
+    """The conventions of the models that are left in some rows of `load_table`; without a `model` column, of all."""
+    used = rows.attrs.get("conventions", ())
+    models = set(rows["model"]) if "model" in rows else {model for model, _ in used}
+    return " and ".join(dict.fromkeys(line for model, line in used if model in models))
 
 
 def signature(scores: pd.DataFrame) -> str:

@@ -15,7 +15,7 @@ import pandas as pd
 
 from psycholing.errors import InputError
 from psycholing.report import models
-from psycholing.report.provenance import conventions, joined_conventions, stimuli_hash
+from psycholing.report.provenance import conventions, stimuli_hash
 
 FORMAT = 1
 _PACKAGES = ["psycholing", "torch", "transformers", "tokenizers", "numpy", "pandas"]
@@ -128,7 +128,7 @@ def load_table(
 ) -> pd.DataFrame:
     """One table of every matching run, stacked, with `model` and `variant` columns in front.
 
-    `attrs["signature"]` holds the scoring conventions of those runs, and `attrs["conventions"]` each model's own.
+    `attrs` holds each run's scoring conventions, for `conventions_in`.
     Where a run tried several, `settings` says which of them will be shown. To stack variants, give a list of them:
     `pd.concat` of two such tables drops their `attrs` as soon as their models differ.
     """
@@ -140,7 +140,7 @@ def load_table(
     parts = {(run.label, run.record["variant"]): run.table(name) for run in runs}
     table = pd.concat(parts, names=["model", "variant"]).reset_index([0, 1]).reset_index(drop=True)
     used = tuple((run.label, "|".join(conventions({**run.record["settings"], **(settings or {})}))) for run in runs)
-    table.attrs = {"signature": joined_conventions(line for _, line in used), "conventions": used}
+    table.attrs["conventions"] = used
     return table
 
 
