@@ -2,7 +2,8 @@
 
     python benchmarks/precision.py openai-community/gpt2 EleutherAI/pythia-160m
 
-The products are rounded as hardware rounds them, so the result doesn't depend on whether this processor has them.
+On the CPU the products are rounded as hardware rounds them, so the result doesn't depend on whether this processor has
+them. With `--device cuda` they are the GPU's own. Float32 on the CPU is the reference for both.
 """
 
 import argparse
@@ -32,11 +33,12 @@ def sample(size: int) -> list[str]:
     return [texts[index] for texts in sets for index in seeded_order(len(texts), 0)[: size // 2]]
 
 
-def row(model: str, dtype: str, texts: list[str]) -> list[str]:
+def row(model: str, dtype: str, device: str, texts: list[str]) -> list[str]:
     exact = Scorer(model, device="cpu", progress=False).sentences(texts)["surprisal"]
     gc.collect()  # Large models fit only one at a time.
-    with patch.object(kernels, "linear", rounded_linear), patch.object(calibration, "has_fast_products"):
-        scorer = Scorer(model, dtype=dtype, device="cpu", cache=False, progress=False)
+    linear = rounded_linear if device == "cpu" else _linear
+    with patch.object(kernels, "linear", linear), patch.object(calibration, "has_fast_products"):
+        scorer = Scorer(model, dtype=dtype, device=device, cache=False, progress=False)
         errors = (scorer.sentences(texts)["surprisal"] - exact).abs().to_numpy()
     network = scorer._pipeline.engine.network
     weights = calibration.layer_weights(network.model).values()
@@ -49,10 +51,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("models", nargs="+")
     parser.add_argument("--dtype", nargs="+", choices=["bfloat16", "float16"], default=["bfloat16"])
+    parser.add_argument("--device", default="cpu")
     parser.add_argument("--sentences", type=int, default=200)
     args = parser.parse_args()
     texts = sample(args.sentences)
     print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
     for model in args.models:
         for dtype in args.dtype:
-            print(f"| {' | '.join(row(model, dtype, texts))} |", flush=True)
+            print(f"| {' | '.join(row(model, dtype, args.device, texts))} |", flush=True)

@@ -38,12 +38,18 @@ class Timed(NamedTuple):
     lengths: np.ndarray  # In tokens.
 
 
+class Setup(NamedTuple):
+    model: str
+    dtype: str
+    device: str
+
+
 Workloads = dict[str, list[str]]
 Timings = dict[str, Timed]  # By workload.
 
 
-def time_ours(model: str, dtype: str, workloads: Workloads) -> Timings:
-    scorer = Scorer(model, dtype=dtype, device="cpu", cache=False, progress=False)
+def time_ours(setup: Setup, workloads: Workloads) -> Timings:
+    scorer = Scorer(setup.model, dtype=setup.dtype, device=setup.device, cache=False, progress=False)
     scorer.sentences(WARM_UP)
     timings = {}
     for workload, texts in workloads.items():
@@ -53,8 +59,8 @@ def time_ours(model: str, dtype: str, workloads: Workloads) -> Timings:
     return timings
 
 
-def time_peer(name: str, model: str, dtype: str, workloads: Workloads, ours: Timings, limit: float) -> Timings:
-    peer = PEERS[name](model, dtype)
+def time_peer(name: str, setup: Setup, workloads: Workloads, ours: Timings, limit: float) -> Timings:
+    peer = PEERS[name](*setup)
     peer(WARM_UP)
     return {workload: time_batches(peer, texts, ours[workload].lengths, limit) for workload, texts in workloads.items()}
 
@@ -81,36 +87,39 @@ def bits_off(run: Timed, exact: Timed) -> float:
     return np.nanmean(np.abs(run.nats - exact.nats)) / math.log(2)
 
 
-def rows(model: str, workloads: Workloads, dtypes: list[str], limit: float) -> Iterator[list[str]]:
-    exact = alone(time_ours, model, "float32", workloads)
+def rows(model: str, device: str, workloads: Workloads, dtypes: list[str], limit: float) -> Iterator[list[str]]:
+    exact = alone(time_ours, Setup(model, "float32", device), workloads)
     for dtype in dtypes:
-        ours = exact if dtype == "float32" else alone(time_ours, model, dtype, workloads)
-        theirs = [alone(time_peer, name, model, dtype, workloads, exact, limit) for name in PEERS]
+        setup = Setup(model, dtype, device)
+        ours = exact if dtype == "float32" else alone(time_ours, setup, workloads)
+        theirs = [alone(time_peer, name, setup, workloads, exact, limit) for name in PEERS]
         for workload, texts in workloads.items():
             own, peers = ours[workload], [timings[workload] for timings in theirs]
             errors = [bits_off(peer, exact[workload]) for peer in peers]
             if dtype == "float32" and max(errors) > 0.02:
                 raise SystemExit(f"The scores of {workload} differ by {max(errors):.3f} bits, so times mean nothing.")
             yield [
-                *(f"{workload}, {len(texts):,}", dtype, f"{own.seconds:,.0f} s"),
-                *(f"{'~' if np.isnan(peer.nats).any() else ''}{peer.seconds:,.0f} s" for peer in peers),
+                *(f"{workload}, {len(texts):,}", dtype, f"{own.seconds:,.1f} s"),
+                *(f"{'~' if np.isnan(peer.nats).any() else ''}{peer.seconds:,.1f} s" for peer in peers),
                 f"{min(peer.seconds for peer in peers) / own.seconds:.1f}×",
                 "–" if dtype == "float32" else f"{bits_off(own, exact[workload]):.3f}",
                 f"{min(errors):.3f}",
             ]
 
 
-def machine() -> str:
+def machine(device: str) -> str:
+    if device != "cpu":
+        return torch.cuda.get_device_name(device)
     name = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     products = "has" if has_fast_products(torch.bfloat16) else "has no"
-    packages = ", ".join(f"{package} {version(package)}" for package in ("torch", "transformers", *PEERS))
     processor = f"{name[1] if name else platform.machine()}, which {products} bfloat16 products"
-    return f"{torch.get_num_threads()} core(s) of {processor}; {packages}"
+    return f"{torch.get_num_threads()} core(s) of {processor}"
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", default="openai-community/gpt2", help="a causal model")
+    parser.add_argument("--device", default="cpu", help="cpu or cuda")
     parser.add_argument("--workload", action="append", choices=WORKLOADS, help="may be repeated; default: all")
     parser.add_argument("--dtype", nargs="+", choices=["float32", "bfloat16"], help="default: what the processor has")
     parser.add_argument("--texts", type=int, help="only the first so many of each workload")
@@ -118,7 +127,10 @@ if __name__ == "__main__":
     args = parser.parse_args()
     chosen = {name: WORKLOADS[name]()[: args.texts] for name in args.workload or WORKLOADS}
     # Without such products a peer takes minutes over one batch, and a lead over it would mean nothing.
-    dtypes = args.dtype or (["float32", "bfloat16"] if has_fast_products(torch.bfloat16) else ["float32"])
-    print(f"`{args.model}`, on {machine()}.\n\n| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
-    for cells in rows(args.model, chosen, dtypes, args.peer_seconds):
+    has_products = args.device != "cpu" or has_fast_products(torch.bfloat16)
+    dtypes = args.dtype or (["float32", "bfloat16"] if has_products else ["float32"])
+    packages = ", ".join(f"{package} {version(package)}" for package in ("torch", "transformers", *PEERS))
+    print(f"`{args.model}`, on {machine(args.device)}; {packages}.\n")
+    print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
+    for cells in rows(args.model, args.device, chosen, dtypes, args.peer_seconds):
         print(f"| {' | '.join(cells)} |", flush=True)
