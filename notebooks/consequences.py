@@ -42,7 +42,8 @@ model = "openai-community/gpt2"  # @param {type:"string"}
 # @markdown In Colab, "upload" asks for a file from your computer.
 stimuli = "builtin"  # @param ["builtin", "upload"] {allow-input:true}
 # @markdown "main" has every frame in one wording. "reworded" has four of the frames in three other wordings.
-design = "main"  # @param ["main", "reworded"]
+# @markdown "controls" has four more frames, such as one in which the event happens only to the other thing.
+design = "main"  # @param ["main", "reworded", "controls"]
 # @markdown For your own file: its encoding, if that is not UTF-8, such as cp1251.
 encoding = ""  # @param {type:"string"}
 # @markdown Score your file's text exactly as it stands, with any marks and invisible characters.

@@ -41,6 +41,15 @@ FRAMES = {
         "last": "{who} {undoable} before {they} {event_to_it}. {Then}",
     },
 }
+CONTROLS = {
+    "other noticed": {"": "{who} {event} and noticed the {other}. {Then}"},
+    "wrong thing": {"": "{who} {event_to_other} and noticed the {thing}. {Then}"},
+    "almost": {"": "{who} almost {event}. {Then}"},
+    "set apart": {
+        "first": "Today {who} {event}. Last year Tom {rival_to_other}. Now {who}",
+        "last": "Last year Tom {rival_to_other}. Today {who} {event}. Now {who}",
+    },
+}
 
 
 class Wording(NamedTuple):
@@ -60,6 +69,7 @@ MAIN = "Ines"
 DESIGNS = {
     "main": ([MAIN], list(FRAMES)),
     "reworded": (list(WORDINGS)[1:], ["one sentence", "two sentences", "another thing", "denied"]),
+    "controls": ([MAIN], ["two sentences", *CONTROLS]),
 }
 
 
@@ -104,7 +114,7 @@ def _stories_of(words: dict[Any, Any], design: str) -> Iterator[tuple[str, ...]]
         if not slots_of(wording.then):
             targets = [_done_to(words["thing"], outcome) for outcome in targets]
         fillings = [_slots(words, wording, event, rival) for event, rival in ("ab", "ba")]
-        for order, template in FRAMES[frame].items():
+        for order, template in (FRAMES | CONTROLS)[frame].items():
             if all(fillings[0][slot] for slot in slots_of(template)):
                 contexts = map(template.format_map, fillings)
                 yield words["item"], words["state"], name, frame, order, *contexts, *targets
@@ -119,8 +129,11 @@ def _slots(words: dict[Any, Any], wording: Wording, own: str, opposed: str) -> d
         "they": wording.they,
         "then": then,
         "Then": then[0].upper() + then[1:],
+        "thing": thing,
+        "other": words["other"],
         "event": _done_to(thing, event),
         "event_to_it": event,
+        "event_to_other": words["other"] and _done_to(words["other"], event),
         "rival": _done_to(thing, rival),
         "rival_to_it": rival,
         "rival_to_other": words["other"] and _done_to(words["other"], rival),
