@@ -75,8 +75,9 @@ def test_a_pairs_margins_are_those_of_a_plain_scorer(scorer, tiny):
         return sum(plain.tokens(bad)) - sum(plain.tokens(good))
 
     assert (pair.implausible.conflict, row["differs"], row["repeats"]) == ((2, 4), "earlier", 0)
-    expected = [margin_of_first(5), margin_of_first(3), margin_of_first(5) - margin_of_first(4)]
-    assert row[["whole", "earlier", "later"]].tolist() == pytest.approx(expected, abs=0.01)
+    three, four, five = map(margin_of_first, (3, 4, 5))
+    expected = [five, three, five - four, four - three]
+    assert row[["whole", "earlier", "later", "between"]].tolist() == pytest.approx(expected, abs=0.01)
 
 
 def test_a_reader_who_goes_by_repetition_scores_a_half_once_that_is_balanced(third_party):

@@ -13,6 +13,8 @@ from psycholing.studies.trip.analysis.untrained import readable
 from psycholing.studies.trip.items.parameters import WHOLE
 from psycholing.studies.trip.items.stories import Pair, Story
 
+_COLUMNS = ["item", "base", "differs", "repeats", "tokens", "whole", "earlier", "later", "between"]
+
 
 def margins(pairs: Sequence[Pair], scores: pd.DataFrame) -> pd.DataFrame:
     """A row for each readable pair. Every number is the implausible story's less the plausible one's.
@@ -20,7 +22,8 @@ def margins(pairs: Sequence[Pair], scores: pd.DataFrame) -> pd.DataFrame:
     `whole`, `earlier` and `later` are the surprisal of the story, and of the two sentences that conflict. `tokens` is
     the story's length, and `repeats` counts the later sentence's words that the story has used before. `adjusted` is
     `whole` less what so many tokens usually cost, which is fitted without the answers. `differs` is `earlier` where
-    both stories have the same later sentence, and otherwise `later`.
+    both stories have the same later sentence, and otherwise `later`. `between` is a control: the surprisal of the
+    sentence after the earlier one, if that is shared too and no part of the conflict.
     """
     whole = readable(scores[scores["left_out"] == WHOLE]).sort_values(["story", "sentence"])
     by_item, rows = dict(iter(whole.groupby("item"))), []
@@ -30,8 +33,10 @@ def margins(pairs: Sequence[Pair], scores: pd.DataFrame) -> pd.DataFrame:
         earlier, later = pair.implausible.conflict
         differs = "later" if later in pair.differing else "earlier"
         repeats = _repeats(pair.implausible, later) - _repeats(pair.plausible, later)
-        rows.append((pair.item, pair.base, differs, repeats, int(tokens.sum()), bits.sum(), bits[earlier], bits[later]))
-    table = pd.DataFrame(rows, columns=["item", "base", "differs", "repeats", "tokens", "whole", "earlier", "later"])
+        between = np.nan if earlier + 1 in (later, *pair.differing) else bits[earlier + 1]
+        surprisals = bits.sum(), bits[earlier], bits[later], between
+        rows.append((pair.item, pair.base, differs, repeats, int(tokens.sum()), *surprisals))
+    table = pd.DataFrame(rows, columns=_COLUMNS)
     bits_a_token = np.linalg.lstsq(table[["tokens"]], table["whole"])[0].item()
     return table.assign(adjusted=table["whole"] - bits_a_token * table["tokens"])
 

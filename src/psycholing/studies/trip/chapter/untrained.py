@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import pandas as pd
 from IPython.display import HTML
@@ -19,34 +20,36 @@ from psycholing.studies.trip.analysis.metrics import summary
 from psycholing.studies.trip.chapter.shortcuts import Shortcuts
 from psycholing.studies.trip.chapter.stored import INTERVALS, over_bases, show
 
-_WHOLE, _ADJUSTED, _SHARED = "the whole story", "the whole story, adjusted", "the later sentence"
-# By name: which pairs, in words and as a query, and what they are judged by, in words and as a sum of their margins.
+
+class Slice(NamedTuple):
+    pairs: str  # In words.
+    query: str
+    margin: str  # A key of `_JUDGED_BY`.
+
+
+_EARLIER_ALONE = "adjusted - whole + earlier"
+# By a sum of the columns of `margins`.
+_JUDGED_BY = {
+    "whole": "the whole story",
+    "adjusted": "the whole story, adjusted",
+    _EARLIER_ALONE: "that sentence, adjusted",
+    "later": "the later sentence",
+    "between": "the sentence between",
+}
+_LATER, _EARLIER = "differs == 'later'", "differs == 'earlier'"
 SLICES = {
-    "shorter": ("The possible story is shorter", "tokens > 0", _WHOLE, "whole"),
-    "longer": ("The possible story is longer", "tokens < 0", _WHOLE, "whole"),
-    "later": ("They differ in the later sentence", "differs == 'later'", _ADJUSTED, "adjusted"),
-    "later, helped": (
-        "… and the possible one repeats more",
-        "differs == 'later' and repeats < 0",
-        _ADJUSTED,
-        "adjusted",
-    ),
-    "later, misled": ("… and the impossible one does", "differs == 'later' and repeats > 0", _ADJUSTED, "adjusted"),
-    "earlier": ("They differ in the earlier sentence", "differs == 'earlier'", _ADJUSTED, "adjusted"),
-    "earlier alone": (
-        "The same pairs",
-        "differs == 'earlier'",
-        "that sentence, adjusted",
-        "adjusted - whole + earlier",
-    ),
-    "shared, helped": (
-        "… where the possible story repeats more",
-        "differs == 'earlier' and repeats < 0",
-        _SHARED,
-        "later",
-    ),
-    "shared, misled": ("… where the impossible one does", "differs == 'earlier' and repeats > 0", _SHARED, "later"),
-    "shared, level": ("… where neither does", "differs == 'earlier' and repeats == 0", _SHARED, "later"),
+    "shorter": Slice("The possible story is shorter", "tokens > 0", "whole"),
+    "longer": Slice("The possible story is longer", "tokens < 0", "whole"),
+    "later": Slice("They differ in the later sentence", _LATER, "adjusted"),
+    "later, helped": Slice("… and the possible one repeats more", f"{_LATER} and repeats < 0", "adjusted"),
+    "later, misled": Slice("… and the impossible one does", f"{_LATER} and repeats > 0", "adjusted"),
+    "earlier": Slice("They differ in the earlier sentence", _EARLIER, "adjusted"),
+    "earlier alone": Slice("The same pairs", _EARLIER, _EARLIER_ALONE),
+    "shared, helped": Slice("… where the possible story repeats more", f"{_EARLIER} and repeats < 0", "later"),
+    "shared, misled": Slice("… where the impossible one does", f"{_EARLIER} and repeats > 0", "later"),
+    "shared, level": Slice("… where neither does", f"{_EARLIER} and repeats == 0", "later"),
+    "apart": Slice("… where a sentence stands between the two", f"{_EARLIER} and between.notna()", "later"),
+    "between": Slice("The same pairs", f"{_EARLIER} and between.notna()", "between"),
 }
 
 
@@ -66,7 +69,7 @@ class Untrained:
 
     @cached_property
     def slices(self) -> dict[str, Comparison]:
-        parts = {name: (self.margins.query(pairs), margin) for name, (_, pairs, _, margin) in SLICES.items()}
+        parts = {name: (self.margins.query(part.query), part.margin) for name, part in SLICES.items()}
         return {name: over_bases(rows.assign(right=wins(rows.eval(by))), "right") for name, (rows, by) in parts.items()}
 
     def scores(self, name: str) -> pd.DataFrame:
@@ -91,11 +94,10 @@ class Untrained:
 
     def slices_table(self) -> HTML:
         rows = []
-        for name, (pairs, _, judged_by, _) in SLICES.items():
+        for name, part in SLICES.items():
+            size, mean = cell(self.slices[name].size), cell(self.pooled(name), ".0%")
             lowest, highest = formatted(self.scores(name)["estimate"].agg(["min", "max"]), ".0%")
-            rows.append(
-                (pairs, cell(self.slices[name].size), judged_by, cell(self.pooled(name), ".0%"), lowest, highest)
-            )
+            rows.append((part.pairs, size, _JUDGED_BY[part.margin], mean, lowest, highest))
         table = pd.DataFrame(rows, columns=["pairs", "n", "judged by", "mean", "lowest", "highest"])
         note = "How often the book's models choose the possible story, on the dev and test pairs. "
         note += f"Length is in each model's own tokens. {INTERVALS}"
