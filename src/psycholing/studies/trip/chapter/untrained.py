@@ -126,6 +126,9 @@ class Untrained:
         for scores in (of_book(self.same.scores()), self.scores("shared, level")):
             claim((scores["low"] > 0.5).all() and len(scores) == len(FAMILY), "every model is above chance")
         claim(self.same.gaining() == list(LADDERS), "every family gains with size")
+        claim(self.slices["shared, level"].gaining() == ["GPT-2", "Pythia"], "where repetition is level, two do")
+        claim(self.pooled("between").low > 0.5, "a sentence that is no part of the conflict is the more surprising too")
+        claim(self.pooled("apart").low < 0.5 < self.pooled("apart").high, "across a sentence, the conflict is not")
         best = of_book(self.same.scores()).nlargest(2, "estimate")
         level = best["estimate"].round(2).nunique() == 1
         claim(level and {*best["model"]} == {"SmolLM2-360M", "SmolLM2-1.7B"}, "the two larger SmolLM2 are level on top")
