@@ -4,11 +4,13 @@ import re
 
 import pandas as pd
 import pytest
+from conftest import ROOT
 from tiny_models import Plain
 
 from psycholing.errors import InputError
 from psycholing.studies.consequences import STUDY, items
 from psycholing.studies.consequences.analysis import effects
+from psycholing.studies.consequences.chapter.stored import Effects
 
 DOOR = {"thing": "door", "other": "gate", "reversible": "yes"}
 DOOR |= {"event_a": "opened it", "outcome_a": "walked through it", "event_b": "shut it", "outcome_b": "bolted it"}
@@ -51,7 +53,23 @@ def test_one_who_follows_the_door_passes_every_frame():
     assert effects_under(support)["bits"].tolist() == [2] * 7
 
 
-@pytest.mark.parametrize("design", items.DESIGNS)
+def test_the_wrong_thing_has_the_words_of_its_control():
+    contexts = stories_of(DOOR, "controls").set_index("frame")["context_a"]
+    assert contexts["other noticed"] == "Ines opened the door and noticed the gate. Then she"
+    assert contexts["wrong thing"] == "Ines opened the gate and noticed the door. Then she"
+    assert set(stories_of(DOOR | {"other": ""}, "controls")["frame"]) == {"two sentences", "almost"}
+
+
+def test_a_kept_share_is_a_ratio_of_means_over_the_same_sets(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    scores = pd.concat(map(pd.read_csv, ROOT.glob("results/consequences/*/builtin/scores.csv")))
+    scores["bits"] = scores.eval("ab_surprisal + ba_surprisal - aa_surprisal - bb_surprisal")
+    reversible = scores[scores["item"].isin(scores.query("frame == 'undone'")["item"])]
+    means = reversible.groupby("frame")["bits"].mean()
+    assert Effects.stored().kept("undone").estimate == pytest.approx(means["undone"] / means["two sentences"])
+
+
+@pytest.mark.parametrize("design", ["main", "reworded"])
 def test_what_is_compared_has_the_same_words(design):
     stories = items.stories(items.read_sets(), design)
     words = stories[["context_a", "context_b"]].map(lambda text: sorted(re.findall(r"[\w-]+", text.lower())))
