@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import pandas as pd
 import torch
-from tqdm import tqdm
 
 from psycholing.errors import InputError
 from psycholing.scoring.engine.loading import Loaded, load_encoder
@@ -12,9 +11,8 @@ from psycholing.studies.trip.analysis.metrics import as_text, choose
 from psycholing.studies.trip.items import Stories
 from psycholing.studies.trip.items.parameters import VERDICT_RULES
 from psycholing.studies.trip.items.stories import Story, links
+from psycholing.studies.trip.training.batching import Texts, batches
 from psycholing.studies.trip.training.network import encoder_settings
-
-BATCH = 48
 
 
 def verdicts(stories: Stories) -> pd.DataFrame:
@@ -25,7 +23,7 @@ def verdicts(stories: Stories) -> pd.DataFrame:
     given, pairs = stories.given, stories.splits.test
     loaded = load_encoder(given.model, given.revision, given.device, classifier=True)
     texts = {_texts(story, link) for pair in pairs for story in pair.stories for link in links(story)}
-    odds = _contradiction(loaded, sorted(texts, key=lambda both: (len("".join(both)), both)))  # Little is padding.
+    odds = _contradiction(loaded, sorted(texts))
 
     rows = []
     for pair in pairs:
@@ -39,23 +37,20 @@ def verdicts(stories: Stories) -> pd.DataFrame:
     return table
 
 
-def _texts(story: Story, link: tuple[int, ...]) -> tuple[str, ...]:
+def _texts(story: Story, link: tuple[int, ...]) -> Texts:
     return tuple(story.sentences[place] for place in link)
 
 
 @torch.no_grad()
-def _contradiction(loaded: Loaded, texts: Sequence[tuple[str, ...]]) -> dict[tuple[str, ...], float]:
+def _contradiction(loaded: Loaded, texts: Sequence[Texts]) -> dict[Texts, float]:
     """Its log-odds, with the earlier sentence as the premise."""
     names = [name.lower() for _, name in sorted(loaded.model.config.id2label.items())]
     if "contradiction" not in names:
         raise InputError(f"This classifier has no label 'contradiction', only {', '.join(names)}. Choose an NLI model.")
-    is_contradiction, odds = torch.tensor([name == "contradiction" for name in names]), []
-    for at in tqdm(range(0, len(texts), BATCH), "Judging", delay=3, mininterval=10):
-        batch = loaded.tokenizer(
-            *map(list, zip(*texts[at : at + BATCH], strict=True)), padding=True, return_tensors="pt"
-        )
-        if batch["input_ids"].shape[1] > loaded.context:
-            raise InputError(f"Two sentences of a story are longer than the encoder's {loaded.context} tokens.")
-        logits = loaded.model(**batch.to(loaded.model.device)).logits.cpu()
-        odds += (logits[:, is_contradiction].logsumexp(1) - logits[:, ~is_contradiction].logsumexp(1)).tolist()
-    return dict(zip(texts, odds, strict=True))
+    is_contradiction = torch.tensor([name == "contradiction" for name in names])
+    odds: dict[Texts, float] = {}
+    for batch, tokens in batches(texts, loaded):
+        logits = loaded.model(**tokens).logits.cpu()
+        log_odds = logits[:, is_contradiction].logsumexp(1) - logits[:, ~is_contradiction].logsumexp(1)
+        odds.update(zip(batch, log_odds.tolist(), strict=True))
+    return odds

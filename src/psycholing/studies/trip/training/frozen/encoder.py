@@ -1,22 +1,20 @@
 """A frozen encoder's vectors for sentences and for pairs of them. Each is computed once, and kept on disk."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import torch
-from tqdm import tqdm
 
 from psycholing.errors import InputError
 from psycholing.scoring.cache import Store
 from psycholing.scoring.engine.loading import load_encoder
 from psycholing.studies.trip.items.stories import mention
+from psycholing.studies.trip.training.batching import Texts, batches
 from psycholing.studies.trip.training.network import encoder_settings
 
-Texts = tuple[str, ...]  # One sentence, or an earlier and a later one.
 DEPTHS = (0.5, 0.75, 1.0)  # The layers that are kept, as shares of the encoder's depth.
-BATCH = 48
 _VERSION = 1  # Raise this when a change to the code changes what is stored.
 
 
@@ -27,7 +25,7 @@ class FrozenEncoder:
         loaded = load_encoder(str(model), revision, device)
         if loaded.model.config.is_encoder_decoder:
             raise InputError(f"{model} is an encoder-decoder model. Choose an encoder.")
-        self.model, self.tokenizer, self.context = loaded.model.eval(), loaded.tokenizer, loaded.context
+        self.loaded, self.model, self.tokenizer = loaded, loaded.model.eval(), loaded.tokenizer
         for module in self.model.modules():
             if hasattr(module, "pos_ebd_size"):
                 module.register_forward_pre_hook(_only_near_distances, with_kwargs=True)
@@ -51,29 +49,17 @@ class FrozenEncoder:
     def _cached(self, inputs: Sequence[Texts]) -> list[np.ndarray]:
         keys = {texts: json.dumps(texts).encode() for texts in inputs}
         stored = self.store.get(list(keys.values()))
-        for batch in self._batches([texts for texts, key in keys.items() if key not in stored]):
-            encoded = zip(batch, self._encode(batch), strict=True)
+        for batch, tokens in batches([texts for texts, key in keys.items() if key not in stored], self.loaded):
+            encoded = zip(batch, self._encode(batch, tokens), strict=True)
             new = {keys[texts]: vectors.astype("<f2").tobytes() for texts, vectors in encoded}
             self.store.put(new)  # Batch by batch, so that a run that is cut off resumes.
             stored |= new
         shape = (-1, len(DEPTHS), self.model.config.hidden_size)
         return [np.frombuffer(stored[keys[texts]], "<f2").reshape(shape) for texts in inputs]
 
-    def _batches(self, new: list[Texts]) -> Iterator[list[Texts]]:
-        new.sort(key=self._length)  # So that little of a batch is padding.
-        if new and self._length(new[-1]) > self.context:
-            raise InputError(f"A text is longer than the encoder's {self.context} tokens: {new[-1][0][:60]!r}.")
-        for at in tqdm(range(0, len(new), BATCH), "Encoding", delay=3, mininterval=10):
-            yield new[at : at + BATCH]
-
-    def _length(self, texts: Texts) -> int:
-        return len(self.tokenizer(*texts).input_ids)
-
     @torch.no_grad()
-    def _encode(self, inputs: Sequence[Texts]) -> list[np.ndarray]:
+    def _encode(self, inputs: Sequence[Texts], batch: Any) -> list[np.ndarray]:
         """A sentence keeps a row for each token, and two sentences keep the two parts of a link."""
-        columns = map(list, zip(*inputs, strict=True))
-        batch = self.tokenizer(*columns, padding=True, return_tensors="pt").to(self.model.device)
         layers = self.model(**batch, output_hidden_states=True).hidden_states
         kept = torch.stack([layers[round(depth * (len(layers) - 1))] for depth in DEPTHS], 2)
         found = []
