@@ -51,6 +51,8 @@ sample = None  # @param {type:"raw"}
 all_conventions = True  # @param {type:"boolean"}
 # @markdown Also score word frequency alone, and the model with only two words of context.
 baselines = False  # @param {type:"boolean"}
+# @markdown A few published sentences have a doubled space. Keep it, as the published scores did.
+stray_spaces = True  # @param {type:"boolean"}
 # @markdown For your own file: its encoding, if that is not UTF-8, such as cp1251.
 encoding = ""  # @param {type:"string"}
 # @markdown Score your file's text exactly as it stands, with any marks and invisible characters.

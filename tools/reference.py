@@ -1,7 +1,5 @@
 """`make reference`: copy from `results/` the per-item values that `psycholing evaluate` compares a model with."""
 
-import math
-
 import pandas as pd
 
 from psycholing.overview import reference
@@ -26,10 +24,8 @@ def from_results(test: HeadlineTest, headline: Headline) -> pd.DataFrame:
 
 def _shared_sample(test: HeadlineTest) -> int | None:
     """The largest that every model of the book has. None is all."""
-    runs = [run for variant in test.variants for run in find_runs(test.study, variant) if run.label in BOOK]
-    sizes = pd.Series([run.parameters.get("sample") or math.inf for run in runs], [run.label for run in runs])
-    shared = sizes.groupby(level=0).max().min()
-    return None if shared == math.inf else int(shared)
+    samples = [run.parameters["sample"] for run in find_runs(test.study, test.variant) if run.label in BOOK]
+    return min(filter(None, samples), default=None)
 
 
 if __name__ == "__main__":

@@ -91,10 +91,10 @@ def test_plans(write):
     def variants(experiment, models=("gpt2",), **overrides):
         return [job.variant for job in plan(experiment, models, [], overrides, full=False)]
 
-    assert variants("syntaxgym", models=()) == ["recommended"] * 4 + ["baselines"] + ["published"] * 6
-    assert variants("syntaxgym", revision="step1000") == ["recommended", "baselines", "published"]
+    assert variants("syntaxgym", models=()) == ["baselines"] + ["published"] * 11
+    assert variants("syntaxgym", revision="step1000") == ["baselines", "published"]
     assert variants("center_embedding", stimuli="published") == ["published"]
-    assert [name[:-9] for name in variants("syntaxgym", dtype="float16")] == ["custom-published"] * 3
+    assert [name[:-9] for name in variants("syntaxgym", dtype="float16")] == ["custom-published"] * 2
     edits = [variants("center_embedding", stimuli=str(write("mine.json", content))) for content in ("a", "b", "a")]
     assert edits[0] == edits[2] != edits[1]
     folders = [variants("syntaxgym", stimuli=str(write("mine.json", content).parent)) for content in "aba"]

@@ -71,7 +71,7 @@ def _print_headlines(jobs: Sequence[Job], results: Path) -> None:
     lines = []
     for job in jobs:
         for test in catalogue.study(job.experiment).tests:
-            if job.variant in test.variants:
+            if job.variant == test.variant:
                 with suppress(store.DamageError, InputError):  # It failed, is still in a queue, or lacks a table.
                     run = store.read_intact(job.folder(results))
                     values = test.of_run(run.label, {name: run.table(name) for name in test.tables})

@@ -1,6 +1,7 @@
 """Scoring a SyntaxGym suite."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 import pandas as pd
@@ -36,14 +37,18 @@ def score_suite(
     return SuiteScores(signed(regions, suite.verbatim), signed(outcomes, suite.verbatim))
 
 
-def score_regions(scorer: Scorer, suite: Suite, bos: bool, boundary: bool, punctuation: list[str]) -> pd.DataFrame:
-    """Each cell's `surprisal` and `correction` under each `punctuation`, in one pass so that prefixes are shared."""
+def score_regions(
+    scorer: Scorer, suite: Suite, bos: bool, boundary: bool, punctuation: list[str], stray_spaces: bool = False
+) -> pd.DataFrame:
+    """Each cell's `surprisal` and `correction` under each `punctuation`, in one pass so that prefixes are shared.
+
+    With `stray_spaces`, a space at the end of a region stays in the spaced text, as it does in SyntaxGym's own tools.
+    """
     scorer.require_causal("a suite's regions")
-    stripped = suite.cells.assign(content=suite.cells["content"].str.strip())
-    cells = pd.concat([stripped.assign(punctuation=kind) for kind in punctuation], ignore_index=True)
-    filled = cells[cells["content"] != ""]
+    cells = pd.concat([suite.cells.assign(punctuation=kind) for kind in punctuation], ignore_index=True)
+    filled = cells[cells["content"].str.strip() != ""]
     sentences = [
-        _with_spaces(contents.tolist(), attach=kind == "attached")
+        _with_spaces(contents.tolist(), kind == "attached", stray_spaces and kind == "spaced")
         for (kind, *_), contents in filled.groupby(["punctuation", "item", "condition"], sort=False)["content"]
     ]
     scored = scorer.segments(sentences, separator="", bos=bos, boundary=boundary, metric=suite.metric)
@@ -62,6 +67,10 @@ def score_regions(scorer: Scorer, suite: Suite, bos: bool, boundary: bool, punct
     return regions
 
 
-def _with_spaces(regions: list[str], attach: bool) -> list[str]:
-    later = [text if attach and _STARTS_WITH_PUNCTUATION.match(text) else f" {text}" for text in regions[1:]]
-    return [regions[0], *later]
+def _with_spaces(regions: list[str], attach: bool, stray_spaces: bool) -> list[str]:
+    """Each region with the spaces before it. A stray one goes there too, since two spaces can make one token."""
+    texts = [regions[0].strip()]
+    for before, region in pairwise(regions):
+        text, gap = region.strip(), "  " if stray_spaces and before.endswith(" ") else " "
+        texts.append(text if attach and _STARTS_WITH_PUNCTUATION.match(text) else gap + text)
+    return texts

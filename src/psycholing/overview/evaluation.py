@@ -122,8 +122,8 @@ def _parameters(test: HeadlineTest, quick: bool) -> Parameters:
     chosen = reference.read(test).attrs
     if quick and isinstance(test.quick, int):
         chosen = {"sample": min(test.quick, chosen["sample"] or test.quick)}
-    listed = catalogue.variants(test.study)[test.variants[0]].parameters
-    return catalogue.study(test.study).parameters(**listed | chosen)
+    listed = catalogue.variants(test.study)[test.variant].parameters
+    return catalogue.study(test.study).parameters(**{**listed, **test.lighter, **chosen})
 
 
 def _beside_book(test: HeadlineTest, evaluated: list[Comparison]) -> Comparison:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
@@ -19,7 +19,8 @@ class HeadlineTest:
 
     name: str  # Two or three plain words, for a panel's title.
     study: str
-    variants: Sequence[str]  # Of `runs.toml`. They must give the same values, and `evaluate` does the first.
+    variant: str  # Of `runs.toml`.
+    lighter: Mapping[str, Any] = field(default_factory=dict)  # Parameters that spare `evaluate` work it doesn't read.
     tables: Sequence[str]
     compare: Callable[..., Comparison]  # Of those tables, each with the rows of one `model` or of many.
     units: str  # What the intervals resample and `n` counts, such as "paradigms".
@@ -36,7 +37,7 @@ class HeadlineTest:
 
     def stored(self) -> Comparison:
         """Of the models in `results/`."""
-        return self.compare(*(load_table(self.study, name, list(self.variants)) for name in self.tables))
+        return self.compare(*(load_table(self.study, name, self.variant) for name in self.tables))
 
     def of_run(self, model: str, tables: Mapping[str, pd.DataFrame]) -> Comparison:
         return self.compare(*(as_stored(tables[name]).assign(model=model) for name in self.tables))

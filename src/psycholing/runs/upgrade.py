@@ -19,7 +19,7 @@ _EARLIER: dict[str, dict[str, Any]] = {
         "baselines": False,
     },
     "selectional_restrictions": {"sentence_baselines": False},
-    "syntaxgym": {"sample": None, "all_conventions": True, "baselines": False},
+    "syntaxgym": {"sample": None, "all_conventions": True, "baselines": False, "stray_spaces": False},
     "trip": {"design": "fine-tuned", "seeds": 1, "sample": None, "locate": True, "short_context": False},
 }
 # Where a run on a user's own file did otherwise.

@@ -5,8 +5,7 @@ import pytest
 from conftest import ROOT
 from scipy.stats import ttest_rel
 
-from psycholing.runs.store import read_run
-from psycholing.studies.syntaxgym.chapter import Findings
+from psycholing.studies.syntaxgym.chapter import Findings, stored
 
 
 @pytest.fixture
@@ -25,16 +24,16 @@ def findings_with(**tables):
 def test_a_gain_from_size_is_a_paired_t_test_over_suites(found):
     first = found.stored.outcomes.query("prediction == 1 and suite not in ['fgd-embed3', 'fgd-embed4', 'nn-nv-rpl']")
     accuracy = 100 * first.groupby(["model", "suite"])["bos_attached"].mean()
-    expected = ttest_rel(accuracy["SmolLM2-360M"], accuracy["SmolLM2-135M"]).confidence_interval()
-    gain = found.size.of_six("bos_attached").gain("SmolLM2").times(100)
+    expected = ttest_rel(accuracy["SmolLM2-1.7B"], accuracy["SmolLM2-135M"]).confidence_interval()
+    gain = found.size.headline.comparison.gain("SmolLM2").times(100)
     assert [gain.low, gain.high] == pytest.approx(expected)
-    assert [round(number, 1) for number in gain] == [-3.6, -7.8, 0.5, 31]
+    assert [round(number, 1) for number in gain] == [-3.6, -7.1, 0.0, 31]
 
 
 def test_more_items_of_the_same_suites_do_not_narrow_it(found):
     outcomes = found.stored.outcomes
     doubled = findings_with(outcomes=pd.concat([outcomes, outcomes.assign(item=outcomes["item"] + 1000)]))
-    pd.testing.assert_frame_equal(doubled.size.of_six("bos").gains(), found.size.of_six("bos").gains())
+    pd.testing.assert_frame_equal(doubled.size.as_published.gains(), found.size.as_published.gains())
 
 
 def test_the_claims_fail_if_bos_changes_nothing(found):
@@ -43,27 +42,15 @@ def test_the_claims_fail_if_bos_changes_nothing(found):
         findings_with(outcomes=outcomes.assign(bos=outcomes["published"])).check()
 
 
-def test_the_headline_gain_compares_the_same_items(found):
-    smallest, largest = (
-        read_run(ROOT / "results/syntaxgym" / folder).table("outcomes").query("prediction == 1")
-        for folder in ("EleutherAI--pythia-70m/published", "EleutherAI--pythia-410m/recommended")
-    )
-    both = smallest.merge(largest, on=["suite", "item"]).query("suite not in ['fgd-embed3', 'fgd-embed4', 'nn-nv-rpl']")
-    accuracy = both.groupby("suite")[["bos_attached_x", "bos_attached_y"]].mean()
-    expected = ttest_rel(accuracy["bos_attached_y"], accuracy["bos_attached_x"]).confidence_interval()
-    gain = found.size.headline.comparison.difference("Pythia-410M", "Pythia-70M")
-    assert len(both) == 31 * 8 and [gain.low, gain.high] == pytest.approx(expected)
-
-
-def test_a_new_model_joins_the_ten_only_if_it_scored_their_sample(found):
-    passes = found.stored.recommended
-    gpt2 = passes.query("model == 'GPT-2'")
-    joined = findings_with(
-        recommended=pd.concat([passes, gpt2.assign(model="Whole"), gpt2.head(3).assign(model="Few")])
-    )
-    sample = joined.stored.sample
-    assert sample.score("Whole") == found.stored.sample.score("GPT-2") and "Few" not in sample.models
-    pd.testing.assert_frame_equal(sample.gains(), found.stored.sample.gains())
+def test_a_new_model_joins_the_others_only_if_it_scored_every_item(found, monkeypatch):
+    outcomes, before = found.stored.outcomes, found.stored.recommended
+    gpt2 = outcomes.query("model == 'GPT-2'")
+    more = pd.concat([outcomes, gpt2.assign(model="Whole"), gpt2.head(3).assign(model="Few")])
+    monkeypatch.setattr(stored, "as_recommended", lambda name: more)
+    joined = Findings()
+    after = joined.stored.recommended
+    assert after.score("Whole") == before.score("GPT-2") and "Few" not in after.models
+    pd.testing.assert_frame_equal(after.gains(), before.gains())
     assert "Whole" in joined.baselines.table().data
 
 

@@ -12,6 +12,7 @@ from tiny_models import Plain
 from wordfreq import word_frequency
 
 from psycholing import InputError, read_suite, score_suite
+from psycholing.designs.suites import PUNCTUATION, score_regions
 from psycholing.report.explorer.suites import write_suite_page
 from psycholing.runs import store
 from psycholing.stimuli.formula import Formula
@@ -64,9 +65,9 @@ def test_stored_gpt2_scores_match_the_reference_figures():
     run = store.read_run(ROOT / "results/syntaxgym/openai-community--gpt2/published")
     passes = analysis.first_predictions(run.table("outcomes"))
     by_suite = passes.pivot_table("passed", "suite", "convention").drop(syntaxgym.UNCOUNTED)
-    assert by_suite.mean()[["published", "attached", "bos"]].round(4).tolist() == [0.7856, 0.7995, 0.8116]
+    assert by_suite.mean()[["published", "attached", "bos"]].round(4).tolist() == [0.7842, 0.7995, 0.8116]
     theirs = run.table("published").query("published_model == 'GPT-2'").set_index("suite")
-    assert theirs["same"].sum() >= 840 and theirs["items"].sum() == 842
+    assert theirs["same"].sum() == theirs["items"].sum() == 842
     assert round((theirs["correct"] / theirs["items"]).drop(syntaxgym.UNCOUNTED).mean(), 4) == 0.7842
     assert {syntaxgym.circuit(name) for name in by_suite.index} == set(syntaxgym.CIRCUITS.values())
 
@@ -176,17 +177,13 @@ def test_every_suite_has_its_own_name_and_a_marked_example():
     assert all(examples[column].str.contains(r"\[.+]").all() for column in ("expected", "surprising"))
 
 
-@pytest.mark.slow
-def test_a_stray_space_explains_the_one_item_that_differs_from_the_published_run(third_party, gpt2):
-    third_party("syntaxgym")
-    suites = load_suites("published")
-    ours = store.read_run(ROOT / "results/syntaxgym/openai-community--gpt2/published").table("outcomes")
-    both = syntaxgym.published_outcomes().merge(ours.query("prediction == 1"))
-    (differing,) = both.query("published_model == 'GPT-2' and correct != published").itertuples()
-    suite = next(suite for suite in suites if suite.name == differing.suite).subset([differing.item])
-    assert suite.cells["content"].str.endswith(" ").any()
-
-    unstripped = suite.cells.groupby("condition", sort=False)["content"].agg(list)
-    scored = gpt2.segments(unstripped.tolist(), bos=False, boundary=False)
-    outcome = suite.outcomes(suite.cells.assign(surprisal=scored["surprisal"].to_numpy()))["passed"].item()
-    assert outcome == differing.correct
+def test_a_stray_space_is_read_only_where_punctuation_is_spaced(scorer, tiny, write):
+    header = "item_number,condition_name,region_number,region_name,content\n"
+    rows = "1,a,1,x,The key\n1,a,2,y,.\n1,b,1,x,The keys\n1,b,2,y,.\n"
+    suite = read_suite(write("a.csv", header + rows), "(*;%a%) < (*;%b%)")
+    suite.cells.loc[0, "content"] = "The key "
+    plain = Plain(tiny("gpt2"))
+    for kept, texts in {True: ["The key  .", "The key."], False: ["The key .", "The key."]}.items():
+        regions = score_regions(scorer, suite, True, False, PUNCTUATION, kept).query("condition == 'a'")
+        totals = regions.groupby("punctuation", sort=False)["surprisal"].sum()
+        assert totals.tolist() == pytest.approx([sum(plain.tokens(text)) for text in texts], abs=0.01)

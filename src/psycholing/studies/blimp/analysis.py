@@ -56,7 +56,7 @@ def _accuracy(scores: pd.DataFrame, paradigms: pd.DataFrame) -> Comparison:
 TEST = HeadlineTest(
     name="Grammar (BLiMP)",
     study="blimp",
-    variants=["published"],
+    variant="published",
     tables=["scores", "paradigms"],
     compare=_accuracy,
     units="paradigms",

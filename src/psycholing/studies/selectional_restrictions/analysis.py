@@ -117,7 +117,7 @@ def _crossed_accuracy(scores: pd.DataFrame) -> Comparison:
 TEST = HeadlineTest(
     name="Words that fit the verb",
     study="selectional_restrictions",
-    variants=["builtin"],
+    variant="builtin",
     tables=["scores"],
     compare=_crossed_accuracy,
     units="item sets",

@@ -115,8 +115,8 @@ def _against_published(outcomes: pd.DataFrame) -> pd.DataFrame:
 
 
 def recommended_passes(outcomes: pd.DataFrame) -> pd.DataFrame:
-    """Whether each `model` `passed` each item under the recommended convention. A model may have two runs."""
-    first = outcomes.query("prediction == 1").drop_duplicates(["model", *ITEM])
+    """Whether each `model` `passed` each item under the recommended convention."""
+    first = outcomes.query("prediction == 1")
     return first[["model", *ITEM]].assign(passed=first[RECOMMENDED].astype(float))
 
 
@@ -128,7 +128,8 @@ def over_suites(rows: pd.DataFrame) -> Comparison:
 TEST = HeadlineTest(
     name="Syntactic expectations",
     study="syntaxgym",
-    variants=["recommended", "published"],
+    variant="published",
+    lighter={"all_conventions": False},
     tables=["outcomes"],
     compare=lambda outcomes: over_suites(counted(recommended_passes(outcomes))),
     units="suites",

@@ -24,7 +24,8 @@ def score(scorer: Scorer, sample: Sample, given: Parameters) -> Tables:
     suites = tqdm(sample.suites, "Suites", delay=10, mininterval=10)
     tables = {}
     if given.all_conventions:
-        regions = pd.concat([_score_every_way(scorer, suite) for suite in suites], ignore_index=True)
+        stray_spaces = given.stray_spaces and given.stimuli == "published"
+        regions = pd.concat([_score_every_way(scorer, suite, stray_spaces) for suite in suites], ignore_index=True)
         scores = regions[regions.pop("is_read")].reset_index(drop=True)
         tables["profiles"] = analysis.as_profiles(regions)
     else:
@@ -35,9 +36,9 @@ def score(scorer: Scorer, sample: Sample, given: Parameters) -> Tables:
     return {"scores": signed(scores, given.verbatim)} | tables
 
 
-def _score_every_way(scorer: Scorer, suite: Suite) -> pd.DataFrame:
+def _score_every_way(scorer: Scorer, suite: Suite, stray_spaces: bool) -> pd.DataFrame:
     _require_sum(suite, "the boundary correction")
-    by_bos = {bos: score_regions(scorer, suite, bos, boundary=True, punctuation=PUNCTUATION) for bos in (False, True)}
+    by_bos = {bos: score_regions(scorer, suite, bos, True, PUNCTUATION, stray_spaces) for bos in (False, True)}
     table = suite.cells.assign(suite=suite.name, is_read=is_read(suite))[["suite", *KEYS, "is_read"]]
     for name, convention in analysis.CONVENTIONS.items():
         table[f"{name}_surprisal"] = _surprisals(by_bos[convention.bos], convention).to_numpy()

@@ -47,6 +47,7 @@ class Parameters(study.Parameters):
     sample: int | None = None
     all_conventions: bool = True
     baselines: bool = False
+    stray_spaces: bool = True
 
 
 @dataclass(frozen=True)

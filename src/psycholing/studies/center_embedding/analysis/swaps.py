@@ -80,7 +80,7 @@ def _test(structure: str) -> HeadlineTest:
     return HeadlineTest(
         name=f"{structure.capitalize()}s",
         study="center_embedding",
-        variants=["swap"],
+        variant="swap",
         tables=["effects"],
         compare=lambda effects: sets_won(judge(effects)).where(cue="meaning", structure=structure),
         units="item sets",

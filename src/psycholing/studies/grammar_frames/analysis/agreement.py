@@ -30,7 +30,7 @@ def hard(verbs: Comparison) -> Comparison:
 TEST = HeadlineTest(
     name="Agreement",
     study="grammar_frames",
-    variants=["agreement"],
+    variant="agreement",
     tables=["scores"],
     compare=lambda scores: hard(accuracy(scores)),
     units="word sets",

@@ -64,7 +64,7 @@ def balanced(judged: pd.DataFrame) -> Comparison:
 TEST = HeadlineTest(
     name="Category and member",
     study="pretens",
-    variants=["en-pairs"],
+    variant="en-pairs",
     tables=["pairs"],
     compare=lambda pairs: balanced(judge(pairs)),
     units="categories",

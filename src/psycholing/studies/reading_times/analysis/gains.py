@@ -22,7 +22,7 @@ def by_sentence(sentences: pd.DataFrame, value: str = "gain") -> Comparison:
 READING_TIMES = HeadlineTest(
     name="Reading times",
     study="reading_times",
-    variants=["realigned"],
+    variant="realigned",
     tables=["gains"],
     compare=lambda gains: by_story(gains).where(shift=1, measure="corrected"),
     units="stories",
@@ -32,7 +32,7 @@ READING_TIMES = HeadlineTest(
 N400 = HeadlineTest(
     name="Brain response (N400)",
     study="reading_times",
-    variants=["devarda"],
+    variant="devarda",
     tables=["sentence_gains"],
     compare=lambda gains: by_sentence(gains).where(response="N400", analysis="main"),
     units="sentences",

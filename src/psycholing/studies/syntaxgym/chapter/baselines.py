@@ -7,7 +7,7 @@ from IPython.display import HTML
 
 from psycholing.report.cells import formatted
 from psycholing.report.comparison import CHANCE, FREQUENCY, SHORT_CONTEXT
-from psycholing.report.models import BOOK
+from psycholing.report.models import FAMILY
 from psycholing.report.tables import claim, show_table
 from psycholing.studies.syntaxgym.chapter.stored import Stored
 
@@ -17,22 +17,19 @@ class Baselines:
     stored: Stored
 
     def table(self) -> HTML:
-        scores = self.stored.sample.scores()
+        scores = self.stored.recommended.scores()
         table = pd.DataFrame({"Model": scores["model"], "Overall score": formatted(scores, ".1%")})
         for circuit, accuracy in self.stored.by_circuit.iterrows():
             table[circuit] = formatted(accuracy[table["Model"]], ".0%")
-        note = (
-            f"On the same {self.stored.items_per_suite} items of each suite, with 95% t intervals over suites. "
-            "A circuit's figure is the mean of its suites, and is rough: it rests on few items."
-        )
-        return show_table(table, "syntaxgym_scores", note, self.stored.sample.rows)
+        note = "With 95% t intervals over suites. A circuit's figure is the mean of its suites."
+        return show_table(table, "syntaxgym_scores", note, self.stored.recommended.rows)
 
     def check(self) -> None:
-        sample, by_suite = self.stored.sample, self.stored.by_suite
-        for model in BOOK:
-            claim(sample.difference(model, SHORT_CONTEXT).low > 0.3, f"{model} is far above two words of context")
+        scores, by_suite = self.stored.recommended, self.stored.by_suite
+        for model in FAMILY:
+            claim(scores.difference(model, SHORT_CONTEXT).low > 0.3, f"{model} is far above two words of context")
         for baseline in (FREQUENCY, SHORT_CONTEXT):
-            claim(sample.difference(baseline, CHANCE).estimate < 0, f"{baseline} doesn't beat chance")
+            claim(scores.difference(baseline, CHANCE).estimate < 0, f"{baseline} doesn't beat chance")
             claim(self.stored.by_circuit[baseline]["Agreement"] == 0, f"{baseline} fails every item of agreement")
-        solved = by_suite.index[by_suite[SHORT_CONTEXT] > 0.6]
-        claim(solved.tolist() == ["cleft"], "two words mostly solve just one suite, the short cleft sentences")
+        solved = by_suite.index[by_suite[SHORT_CONTEXT] > 0.8]
+        claim(solved.tolist() == ["cleft"], "two words nearly solve just one suite, the short cleft sentences")

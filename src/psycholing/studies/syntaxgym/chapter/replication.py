@@ -75,6 +75,6 @@ class Replication:
         return [Row("GPT-2's overall score on SyntaxGym", theirs, ours, verdict, "syntaxgym-replication")]
 
     def check(self) -> None:
-        claim(self.agreement["items"] - self.agreement["same"] == 1, "GPT-2 differs on just one item")
+        claim(self.agreement["items"] == self.agreement["same"], "GPT-2 has the published outcome on every item")
         behind = self.score("GPT-2 XL (published)") - self.score("SmolLM2-135M")
         claim(abs(behind) < 0.01, "SmolLM2-135M is within a point of the published GPT-2 XL")

@@ -1,4 +1,4 @@
-"""SyntaxGym's stored runs: all items under every convention, and a sample under the recommended one."""
+"""SyntaxGym's stored runs: all items under every convention, and the baselines."""
 
 import json
 from functools import cached_property
@@ -12,25 +12,22 @@ from psycholing.runs.store import load_table
 from psycholing.stimuli.formula import Formula, Term
 from psycholing.studies.syntaxgym.analysis import (
     ITEM,
-    TEST,
     counted,
     first_predictions,
     over_suites,
     recommended_passes,
     suite_mean,
 )
-from psycholing.studies.syntaxgym.items import UNCOUNTED, circuit
+from psycholing.studies.syntaxgym.items import circuit
 
 
 def as_published(name: str) -> pd.DataFrame:
-    """A table of the runs on all items, signed with the published convention."""
+    """A table, signed with the published convention."""
     return load_table("syntaxgym", name, "published", {"bos": False, "boundary": False, "punctuation": "spaced"})
 
 
 def as_recommended(name: str) -> pd.DataFrame:
-    """A table of all the runs that have the recommended convention. A model may have two."""
-    settings = {"bos": True, "boundary": False, "punctuation": "attached"}
-    return load_table("syntaxgym", name, list(TEST.variants), settings)
+    return load_table("syntaxgym", name, "published", {"bos": True, "boundary": False, "punctuation": "attached"})
 
 
 def within_suites(rows: pd.DataFrame, value: str = "passed") -> Comparison:
@@ -53,28 +50,15 @@ class Stored:
         return first_predictions(self.outcomes)
 
     @cached_property
-    def recommended(self) -> pd.DataFrame:
-        """Whether each `model` `passed` each item that it scored, under the recommended convention."""
-        return recommended_passes(as_recommended("outcomes"))
-
-    @cached_property
-    def shared(self) -> Comparison:
-        """The models, chance and the baselines, on the items that all of them scored."""
-        return over_suites(self.recommended).beside(self._rivals()).shared()
-
-    @cached_property
-    def sample(self) -> Comparison:
-        """Those of the `shared` items that count towards the overall score."""
-        return self.shared.where(~self.shared.rows["suite"].isin(UNCOUNTED))
-
-    @property
-    def items_per_suite(self) -> int:
-        return int(self.sample.rows.groupby("suite")["item"].nunique().max())
+    def recommended(self) -> Comparison:
+        """The models, chance and the baselines, on the items that count towards the overall score."""
+        passes = recommended_passes(as_recommended("outcomes"))
+        return over_suites(counted(passes)).beside(counted(self._rivals())).shared()
 
     @cached_property
     def by_suite(self) -> pd.DataFrame:
-        """Accuracy on the `sample`, with a column for each model and rival."""
-        return self.sample.rows.pivot_table("passed", "suite", "model")
+        """Accuracy under the `recommended` convention, with a column for each model and rival."""
+        return self.recommended.rows.pivot_table("passed", "suite", "model")
 
     @cached_property
     def by_circuit(self) -> pd.DataFrame:

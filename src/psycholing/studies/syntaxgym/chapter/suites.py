@@ -1,4 +1,4 @@
-"""The suites item by item: in the chapter for the shared sample, and on a page of their own for all items."""
+"""The suites item by item: in the chapter under the recommended convention, and on their own page as published."""
 
 from dataclasses import dataclass
 from html import escape
@@ -11,11 +11,11 @@ from psycholing.report.explorer.suites import explore_suites
 from psycholing.report.provenance import conventions_in
 from psycholing.stimuli import downloads
 from psycholing.stimuli.suite import KEYS
-from psycholing.studies.syntaxgym.analysis import ITEM, RECOMMENDED, as_regions
+from psycholing.studies.syntaxgym.analysis import RECOMMENDED, as_regions
 from psycholing.studies.syntaxgym.chapter.stored import Stored, as_published, as_recommended
 from psycholing.studies.syntaxgym.items import circuit, examples, suite_or_outline
 
-ALL_ITEMS, SAMPLE = "suite-items", "syntaxgym-sample"  # The ids of the two explorers.
+ALL_ITEMS, COMPARED = "suite-items", "syntaxgym-compared"  # The ids of the two explorers.
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,11 @@ class Suites:
         profiles = as_published("profiles")
         return self._explorer(ALL_ITEMS, as_regions(profiles), conventions_in(profiles))
 
-    def sample(self) -> HTML:
+    def compared(self) -> HTML:
         """The regions that the predictions read, under the recommended convention."""
-        keys, stored = ["model", "suite", *KEYS], as_recommended("scores")
-        scores = stored.drop_duplicates(keys).merge(self.stored.shared.rows[["model", *ITEM]])
-        regions = scores[keys].assign(surprisal=scores[f"{RECOMMENDED}_surprisal"])
-        return self._explorer(SAMPLE, regions, conventions_in(stored))
+        scores = as_recommended("scores")
+        regions = scores[["model", "suite", *KEYS]].assign(surprisal=scores[f"{RECOMMENDED}_surprisal"])
+        return self._explorer(COMPARED, regions, conventions_in(scores))
 
     def _explorer(self, name: str, regions: pd.DataFrame, signature: str) -> HTML:
         ours, suites = examples(), []

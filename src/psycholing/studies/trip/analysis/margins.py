@@ -70,7 +70,7 @@ def same_sentence(rows: pd.DataFrame) -> Comparison:
 TEST = HeadlineTest(
     name="Impossible stories",
     study="trip",
-    variants=["stories"],
+    variant="stories",
     tables=["margins"],
     compare=same_sentence,
     units="base stories",
