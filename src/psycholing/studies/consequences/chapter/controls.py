@@ -19,10 +19,6 @@ _FOLLOWING = {"other noticed": "all", "wrong thing": "none", "almost": "little",
 class Controls:
     effects: Effects
 
-    def across_wordings(self, frame: str, of: str = PLAIN) -> pd.DataFrame:
-        """The share that a frame keeps in each."""
-        return pd.DataFrame([self.effects.kept(frame, wording, of) for wording in WORDINGS], list(WORDINGS))
-
     def wordings_table(self) -> HTML:
         rows = []
         for name, wording in WORDINGS.items():
@@ -42,7 +38,7 @@ class Controls:
         return show_table(table, "consequences_controls", note, self.effects.rows)
 
     def check(self) -> None:
-        another = self.across_wordings("another thing")
+        another = self.effects.across_wordings("another thing")
         claim(another.index[another["low"] <= 0].tolist() == ["we"], "another thing leaves nothing in one wording")
         apart = self.effects.kept("set apart")
         claim(apart.low < 1 / 2 < apart.high, "set apart, the rival event leaves about half")
@@ -50,5 +46,5 @@ class Controls:
         claim(self.effects.kept("almost").low > 0, "an event that almost happens counts")
         wrong = self.effects.kept("wrong thing", of="other noticed")
         claim(1 / 2 < wrong.low < wrong.high < 1, "the wrong thing keeps most of the effect, but not all")
-        largest = Controls(self.effects.of(LARGEST)).across_wordings("another thing")
+        largest = self.effects.of(LARGEST).across_wordings("another thing")
         claim(largest["low"].min() > 0 and largest["high"].max() < 1 / 2, "the largest keeps some, but under half")

@@ -7,7 +7,7 @@ import pandas as pd
 from IPython.display import HTML
 
 from psycholing.report import stats
-from psycholing.report.models import LADDERS, of_book
+from psycholing.report.models import LADDERS
 from psycholing.report.tables import claim, show_table
 from psycholing.studies.consequences.analysis import PLAIN
 from psycholing.studies.consequences.chapter.stored import Effects
@@ -15,12 +15,9 @@ from psycholing.studies.consequences.items import WORDINGS
 
 
 def judged(effects: Effects) -> dict[str, bool]:
-    def in_each_wording(frame: str, of: str = PLAIN) -> pd.DataFrame:
-        return pd.DataFrame(effects.kept(frame, wording, of) for wording in WORDINGS)
-
-    plain = pd.concat(of_book(effects.compared(PLAIN, wording).scores()) for wording in WORDINGS)
-    full_stop = in_each_wording(PLAIN, of="one sentence")
-    another, denied = in_each_wording("another thing"), in_each_wording("denied")
+    plain = effects.plain_scores()
+    full_stop = effects.across_wordings(PLAIN, of="one sentence")
+    another, denied = effects.across_wordings("another thing"), effects.across_wordings("denied")
     recent = all(effects.mean("another thing", "recency", wording).low > 0 for wording in WORDINGS)
     gaining = [effects.compared(frame).gaining() for frame in (PLAIN, "another thing")]
     apart = stats.t_mean(effects.by_set("set apart")["bits"] - effects.by_set("another thing")["bits"])
@@ -62,5 +59,5 @@ class Predictions:
     def check(self) -> None:
         claim(self.failed("All sets") == {"7", "8", "9", "10"}, "the predictions on size and on three controls fail")
         claim(self.failed("Passed sets") == self.failed("All sets") | {"1"}, "on the passed sets, the first fails too")
-        plain = pd.concat(of_book(self.effects.passed().compared(PLAIN, wording).scores()) for wording in WORDINGS)
+        plain = self.effects.passed().plain_scores()
         claim((plain["low"] <= 0).sum() == 1, "it does so for one model in one wording")

@@ -11,7 +11,7 @@ from psycholing.report.comparison import Comparison
 from psycholing.report.models import of_book
 from psycholing.runs.store import load_table
 from psycholing.studies.consequences.analysis import PLAIN, effects
-from psycholing.studies.consequences.items import BUILTIN, KEYS, MAIN
+from psycholing.studies.consequences.items import BUILTIN, KEYS, MAIN, WORDINGS
 
 LARGEST = "SmolLM2-1.7B"
 POOLED = "The mean of the book's models, with 95% intervals over sets."
@@ -52,6 +52,14 @@ class Effects:
         """A frame's mean effect, as a share of another's in the same sets."""
         part = self.by_set(frame, wording)["bits"]
         return stats.ratio(part, self.by_set(of, wording)["bits"][part.index])
+
+    def across_wordings(self, frame: str, of: str = PLAIN) -> pd.DataFrame:
+        """The share that a frame keeps in each."""
+        return pd.DataFrame([self.kept(frame, wording, of) for wording in WORDINGS], list(WORDINGS))
+
+    def plain_scores(self) -> pd.DataFrame:
+        """The effect in two sentences, for each of the book's models in each wording."""
+        return pd.concat(of_book(self.compared(PLAIN, wording).scores()) for wording in WORDINGS)
 
     @cached_property
     def _pooled(self) -> pd.DataFrame:
