@@ -98,7 +98,8 @@ def test_every_patch_equals_the_plain_one(models):
         assert rows["word"].tolist() == a.split() * 4
         assert np.allclose(rows[["preference_a", "preference_b"]], [after_a, after_b], atol=1e-3)
         assert np.allclose(rows["restored"], restored, atol=1e-3)
-        assert np.allclose(rows["share"], restored / (after_a - after_b), atol=2e-3)
+        # A small difference makes a share huge, and its rounding error with it.
+        assert np.allclose(rows["share"], restored / (after_a - after_b), atol=2e-3, rtol=2e-3)
 
 
 def test_every_block_equals_the_plain_one(models):

@@ -81,3 +81,17 @@ def test_gpt2_loads_within_three_gigabytes_of_address_space(gpt2, monkeypatch):
     )
     bits = float(subprocess.check_output([sys.executable, "-c", script]))
     assert bits == approx(gpt2.sentences(TEXTS[0])["surprisal"][0], abs=1e-3)
+
+
+def test_a_pass_keeps_the_keys_of_only_one_path(tiny):
+    scorer, kept = Scorer(tiny("llama"), cache=False), []
+    engine = scorer._pipeline.engine
+    engine.chunk = 40
+
+    def note(model, inputs, output):
+        kept.extend(layer.keys.shape[2] for layer in output.past_key_values.layers)
+
+    engine.model.base_model.register_forward_hook(note)
+    texts = [f"{number} dogs ran." for number in range(30)]
+    scorer.sentences(texts)
+    assert 0 < max(kept) <= max(scorer.count_tokens(texts)) < engine.chunk

@@ -8,6 +8,7 @@ computed once.
 
 import inspect
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -60,21 +61,30 @@ def build_tree(sequences: Sequence[Ids]) -> tuple[np.ndarray, np.ndarray, list[n
     return np.concatenate(tokens).astype(np.int64), np.concatenate(depths), paths
 
 
+class _PathCache(DynamicCache):
+    """Once a layer has its keys and values, it keeps only the columns in `path`. The rest would fill the memory."""
+
+    path: torch.Tensor
+
+    def update(self, keys: torch.Tensor, values: torch.Tensor, layer_idx: int, *rest: Any, **options: Any) -> Any:
+        keys, values = super().update(keys, values, layer_idx, *rest, **options)
+        layer = self.layers[layer_idx]
+        layer.keys, layer.values = keys[:, :, self.path], values[:, :, self.path]
+        return keys, values
+
+
 def _hidden_states(
     network: Network, tokens: np.ndarray, depths: np.ndarray, chunk: int
 ) -> Iterator[tuple[int, torch.Tensor]]:
     """The last layer's state at each node, a chunk at a time, with the number of the chunk's first node."""
     model = network.model
-    cache, columns = DynamicCache(), np.zeros(depths.max() + 1, dtype=np.int64)
+    cache, columns = _PathCache(), np.zeros(depths.max() + 1, dtype=np.int64)
     # transformers renamed this argument during version 5.
     cache_argument = "cache" if "cache" in inspect.signature(model.base_model.forward).parameters else "past_key_values"
     for first in range(0, len(tokens), chunk):
         chunk_depths = depths[first : first + chunk]
         # `columns[d]` is where the cache holds the latest node of depth d: the ancestor of what follows.
         kept = int(chunk_depths[0])
-        ancestors = network.tensor(columns[:kept])
-        for layer in cache.layers:
-            layer.keys, layer.values = layer.keys[:, :, ancestors], layer.values[:, :, ancestors]
         columns[:kept] = np.arange(kept)
 
         hidden_from = np.ones((len(chunk_depths), kept + len(chunk_depths)), dtype=bool)
@@ -82,6 +92,8 @@ def _hidden_states(
             columns[depth] = kept + row
             hidden_from[row, columns[: depth + 1]] = False
         mask = torch.from_numpy(hidden_from).to(model.device, torch.float32) * torch.finfo(torch.float32).min
+        next_depth = depths[first + chunk] if first + chunk < len(depths) else 0
+        cache.path = network.tensor(columns[:next_depth])
 
         with network.scoring(chunk_depths):
             output = model.base_model(
