@@ -25,9 +25,10 @@ from peers import PEERS, Peer
 from workloads import WORKLOADS
 
 from psycholing import Scorer
+from psycholing.report.models import shown_as
 from psycholing.scoring.engine.calibration import has_fast_products
 
-COLUMNS = ["Texts", "Precision", "psycholing", *PEERS, "Lead", "Our error", "Theirs"]
+COLUMNS = ["Run", "psycholing", *PEERS, "Lead", "Error: ours, theirs"]
 BATCH_TEXTS, BATCH_TOKENS = 32, 2048  # A peer's batch has at most so many.
 WARM_UP = ["Warm up.", "Warm up too."]
 
@@ -93,17 +94,20 @@ def rows(model: str, device: str, workloads: Workloads, dtypes: list[str], limit
         setup = Setup(model, dtype, device)
         ours = exact if dtype == "float32" else alone(time_ours, setup, workloads)
         theirs = [alone(time_peer, name, setup, workloads, exact, limit) for name in PEERS]
-        for workload, texts in workloads.items():
+        for workload in workloads:
             own, peers = ours[workload], [timings[workload] for timings in theirs]
             errors = [bits_off(peer, exact[workload]) for peer in peers]
             if dtype == "float32" and max(errors) > 0.02:
                 raise SystemExit(f"The scores of {workload} differ by {max(errors):.3f} bits, so times mean nothing.")
+            rounded = dtype != "float32"
+            speed_up = f" ({exact[workload].seconds / own.seconds:.2f}×)" if rounded else ""
+            our_error = f"{bits_off(own, exact[workload]):.3f}" if rounded else "–"
             yield [
-                *(f"{workload}, {len(texts):,}", dtype, f"{own.seconds:,.1f} s"),
-                *(f"{'~' if np.isnan(peer.nats).any() else ''}{peer.seconds:,.1f} s" for peer in peers),
+                f"{shown_as(model)}, {dtype}, {workload}",
+                f"{own.seconds:,.1f} s{speed_up}",
+                *(f"{'~' if np.isnan(peer.nats).any() else ''}{peer.seconds:,.0f} s" for peer in peers),
                 f"{min(peer.seconds for peer in peers) / own.seconds:.1f}×",
-                "–" if dtype == "float32" else f"{bits_off(own, exact[workload]):.3f}",
-                f"{min(errors):.3f}",
+                f"{our_error}, {min(errors):.3f}",
             ]
 
 
@@ -130,7 +134,7 @@ if __name__ == "__main__":
     has_products = args.device != "cpu" or has_fast_products(torch.bfloat16)
     dtypes = args.dtype or (["float32", "bfloat16"] if has_products else ["float32"])
     packages = ", ".join(f"{package} {version(package)}" for package in ("torch", "transformers", *PEERS))
-    print(f"`{args.model}`, on {machine(args.device)}; {packages}.\n")
+    print(f"On {machine(args.device)}; {packages}.\n")
     print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
     for cells in rows(args.model, args.device, chosen, dtypes, args.peer_seconds):
         print(f"| {' | '.join(cells)} |", flush=True)
