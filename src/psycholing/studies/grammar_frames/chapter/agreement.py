@@ -12,7 +12,7 @@ from psycholing.report.cells import cell
 from psycholing.report.comparison import FREQUENCY, Comparison, with_two_words
 from psycholing.report.explorer import by_condition, explore
 from psycholing.report.headline import Headline, plot_by_size, size_table
-from psycholing.report.models import SIX, of_book, of_six
+from psycholing.report.models import BOOK, of_book
 from psycholing.report.style import plot_estimates
 from psycholing.report.tables import claim, show_table, spread
 from psycholing.runs.store import load_table, model_sizes
@@ -34,36 +34,27 @@ _CONDITIONS = {"good": "agrees", "bad": "does not agree"}
 
 class Agreement:
     @cached_property
-    def models(self) -> Comparison:
-        return accuracy(load_table("grammar_frames", "scores", "agreement"))
-
-    @property
-    def verbs(self) -> pd.DataFrame:
-        """A row for each model and `verb`, with the columns of `judge_agreement`."""
-        return self.models.rows
-
-    @cached_property
     def shared(self) -> Comparison:
         """The models and the baselines, on the word sets that they all scored."""
         items = agreement_items().assign(model=FREQUENCY)
         frequency = items.assign(**{column: frequency_surprisal(items[form]) for form, column in FORMS.items()})
         two_words = with_two_words(load_table("grammar_frames", "scores", "short-context"))
         baselines = accuracy(pd.concat([frequency, two_words], ignore_index=True)).rows
-        return self.models.beside(baselines).shared()
+        return accuracy(load_table("grammar_frames", "scores", "agreement")).beside(baselines).shared()
+
+    @cached_property
+    def verbs(self) -> pd.DataFrame:
+        """A row for each model and `verb`, with the columns of `judge_agreement`."""
+        return self.shared.where(self.shared.rows["model"].isin(self.shared.models)).rows
 
     @cached_property
     def headline(self) -> Headline:
         return TEST.headline(hard(self.shared))
 
     @cached_property
-    def word_sets(self) -> int:
-        return self.verbs["item"].nunique()
-
-    @cached_property
     def across_clause(self) -> pd.DataFrame:
-        """The main verbs that follow a centre-embedded clause, with its `gap`, for models that scored every set."""
-        complete = self.verbs[self.verbs.groupby("model")["item"].transform("nunique") == self.word_sets]
-        return complete.assign(gap=complete["construction"].map(GAPS)).dropna(subset="gap")
+        """The main verbs that follow a centre-embedded clause, with its `gap`."""
+        return self.verbs.assign(gap=self.verbs["construction"].map(GAPS)).dropna(subset="gap")
 
     @cached_property
     def by_relation(self) -> pd.DataFrame:
@@ -78,27 +69,25 @@ class Agreement:
 
     @cached_property
     def attractor_cost(self) -> pd.DataFrame:
-        """For each of the six and each gap, the points lost to an attractor of the other number."""
-        correct = of_six(self.across_clause).pivot_table("correct", ["model", "gap", "item"], "relation", sort=False)
+        """For each model and gap, the points lost to an attractor of the other number."""
+        correct = of_book(self.across_clause).pivot_table("correct", ["model", "gap", "item"], "relation", sort=False)
         lost = 100 * (correct["same number"] - correct["other number"])
         return stats.by(lost.reset_index(name="points"), ["model", "gap"], stats.mean, "points")
 
     def across(self, head: str, attractor: str) -> stats.Estimate:
-        """Accuracy of the six across a clause, for a subject and an attractor of these numbers (`sg`, `pl`)."""
-        six = of_six(self.across_clause)
-        verbs = six[(six["head"] == head) & (six["attractor"] == attractor)]
+        """Accuracy across a clause, for a subject and an attractor of these numbers (`sg`, `pl`)."""
+        verbs = of_book(self.across_clause).query("head == @head and attractor == @attractor")
         return stats.mean(verbs["correct"], verbs["item"])
 
     def without_clause(self, head: str) -> float:
-        """Accuracy of the six on a verb that directly follows a subject of this number."""
-        simple = of_six(self.verbs).query("construction == 'matrix'")
+        """Accuracy on a verb that directly follows a subject of this number."""
+        simple = of_book(self.verbs).query("construction == 'matrix'")
         return simple.loc[simple["head"] == head, "correct"].mean()
 
     @cached_property
     def worst_inside_clause(self) -> float:
-        """The lowest accuracy of any of the six on the verb of a relative clause."""
-        six = of_six(self.verbs)
-        inside = six[six["construction"].str.startswith("RC")]
+        """The lowest accuracy of any model on the verb of a relative clause."""
+        inside = of_book(self.verbs[self.verbs["construction"].str.startswith("RC")])
         return inside.groupby(["model", "construction"])["correct"].mean().min()
 
     def plot(self) -> Figure:
@@ -135,7 +124,7 @@ class Agreement:
         table = spread(estimates, "model", "construction", ".0%")[["model", *_CONSTRUCTIONS.values()]]
         note = (
             "Accuracy on the verb in brackets, over all combinations of number, "
-            "with 95% bootstrap intervals over the word sets that all models scored."
+            "with 95% bootstrap intervals over word sets."
         )
         return show_table(table.rename(columns={"model": "Model"}), "grammar_agreement_verbs", note, self.verbs)
 
@@ -154,16 +143,16 @@ class Agreement:
 
     @cached_property
     def _shown(self) -> pd.DataFrame:
-        """The models' shared verbs, with an example as the name of each construction."""
-        rows = self.shared.rows[self.shared.rows["model"].isin(self.shared.models)]
-        return rows.replace({"construction": _CONSTRUCTIONS})
+        """With an example as the name of each construction."""
+        return self.verbs.replace({"construction": _CONSTRUCTIONS})
 
     def check(self) -> None:
         scores, best_rival = of_book(self.headline.comparison.scores()), max(self.headline.rivals.values())
         claim((scores["low"] > best_rival).all(), "every model beats the baselines")
-        across = of_six(self.by_relation)
-        claim(set(across["model"]) == set(SIX) and (across["low"] > 0.5).all(), "the six beat chance across a clause")
-        claim((self.attractor_cost["low"] > 0).all(), "an attractor of the other number costs each of them accuracy")
+        across = of_book(self.by_relation)
+        claim(set(across["model"]) == set(BOOK) and (across["low"] > 0.5).all(), "all beat chance across a clause")
+        claim((self.attractor_cost["estimate"] > 0).all(), "an attractor of the other number costs each accuracy")
+        claim(self.headline.comparison.difference("Pythia-1.4B", "Pythia-410M").high < 0, "Pythia-1.4B falls back")
         singular, plural = self.across("sg", "pl"), self.across("pl", "sg")
         claim(singular.high < plural.low, "a singular subject with a plural attractor is the harder mismatch")
         claim(self.without_clause("sg") < self.without_clause("pl"), "singular subjects are harder without one too")

@@ -47,10 +47,9 @@ class Doses(Learners):
         counts = self.of(*learners or (CE, RB))
         return counts[(counts["tier"] == tier) & (counts["dose"] == dose)].set_index(["learner", "seed"])["accuracy"]
 
-    def range_of_learnt(self, tier: str) -> str:
+    def learnt(self, tier: str) -> pd.Series:
         """After the largest dose, among the networks that then get most of T1 right."""
-        each = self.on(tier, max(DOSES))[self.on("T1", max(DOSES)) > 0.5]
-        return f"{each.min():.0%} to {each.max():.0%}"
+        return self.on(tier, max(DOSES))[self.on("T1", max(DOSES)) > 0.5]
 
     def copying_effect(self, tier: str, dose: int) -> stats.Estimate:
         """By how much copying centre-embedded sentences beats right-branching ones, paired by seed."""
@@ -122,7 +121,7 @@ class Doses(Learners):
         return explore("grammar-translations", texts, None, outcomes, group="tier")
 
     def check(self) -> None:
-        claim(len(self.runs[CE]) == len(self.runs[RB]) == 3, "each kind of copying has three seeds")
+        claim(all(len(self.runs[learner]) == 3 for learner in self.VARIANTS), "each kind of network has three seeds")
         claim(self.fitted(64) > 0.98, "the networks learn their own examples")
         few = self.of(*self.VARIANTS, PROMPTED).query("tier == 'T1' and dose <= 16")
         claim(few["accuracy"].max() < 0.05, "sixteen examples do next to nothing")
@@ -137,7 +136,9 @@ class Doses(Learners):
         claim(all(effect.low < 0 < effect.high for effect in effects), "the kind of copying has no clear effect")
         claim(self.wrong["shortcut"] < 0.01 * self.wrong.sum(), "wrong outputs follow no shortcut")
 
-        source = self.of(SOURCE).pivot_table("accuracy", "dose", "tier")
-        claim(source.loc[64, "T1"] > self.on("T1", 64).max(), "the source's recipe learns T1 sooner")
-        claim(source.loc[256, "T2"] < 0.1 < 0.5 < source.loc[0, "T2"], "it loses T2 as it does")
+        claim(self.on("T1", 64, SOURCE).min() > self.on("T1", 64).max(), "the source's recipe learns T1 sooner")
+        claim((self.on("T1", 256, SOURCE) <= 0.5).sum() == 1, "one of its networks fails with 256 examples")
+        before, between, after = (self.on("T2", dose, SOURCE) for dose in (0, 64, 256))
+        claim((between < before / 2).all(), "64 examples cost each of them over half of T2")
+        claim((after > 0.5).sum() == 2 and after.min() < 0.01, "with 256, two keep most of T2, and one none")
         claim(self.of(PROMPTED)["accuracy"].max() < 0.2, "the prompted model fails on every tier")

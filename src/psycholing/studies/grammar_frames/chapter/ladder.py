@@ -45,6 +45,10 @@ class Ladder(Learners):
         chosen = (self.counts["tier"] == tier) & self.counts["recipe"].isin(recipes)
         return self.counts.loc[chosen, "accuracy"]
 
+    def of_seeds(self, recipe: str) -> pd.Series:
+        """T2 by seed, for the three seeds that every recipe has."""
+        return self.counts.query("tier == 'T2' and recipe == @recipe and seed < 3").set_index("seed")["accuracy"]
+
     @cached_property
     def finished(self) -> list[str]:
         """The recipes whose networks all get nine in ten familiar sentences right."""
@@ -97,11 +101,13 @@ class Ladder(Learners):
         return show_table(pd.DataFrame(rows, columns=headings), "grammar_recipes", note)
 
     def check(self) -> None:
+        claim(min(map(len, self.runs.values())) >= 3, "every recipe has three seeds")
         claim(set(self.runs) - set(self.finished) == {"target-loss"}, "all recipes but one learn the familiar ones")
         claim(self.on("T2", "no-shift").max() == 0, "T2 falls to zero when the shift goes")
         claim(self.on("T2", "source", "target-loss").min() > 0 < self.between.min(), "no network above is at zero")
         claim(self.between.max() - self.between.min() > 0.5, "with our optimiser, T2 is unreliable")
         claim(0 < self.on("T2", "ours").mean() < 0.25, "the whole grammar brings a little back")
-        before, after = (self.on("T2", name).iloc[0] for name in ("ours", "ours-shifted"))
-        claim(before < after < self.on("T2", "source").min() - 0.2, "the shift closes part of the gap")
+        gains = self.of_seeds("ours-shifted") - self.of_seeds("ours")
+        claim((gains > 0.1).all(), "the shift helps our recipe under each seed")
+        claim(self.on("T2", "ours-shifted").max() < self.on("T2", "source").min() - 0.2, "it closes part of the gap")
         claim(self.swings.max() - self.swings.min() > 0.3, "with our optimiser, T2 swings within one run")
