@@ -27,6 +27,11 @@
 # mirror image, as above. The defaults follow the study that we re-test. For the book's main test, set
 # `design = "pairs"`, `style = "plain"` and `language = "en"`.
 #
+# `design = "foils"` is the control for that test. It swaps each member for one of another category, as in *flowers,
+# for example bees*, so that neither order makes sense. A pair then counts as right if the model still puts the category
+# where it belongs. Only a noun's last word is swapped, so read the sentences if yours have compounds or articles.
+# `design = "controls"` has the chapter's further English pairs, which are built in.
+#
 # To test another model, change `model` below and run all the cells. For your own sentences, set `stimuli`
 # to a file with the columns `text` and `label` (1 if it makes sense, else 0), such as JSON Lines or Parquet.
 
@@ -57,8 +62,8 @@ model = "openai-community/gpt2"  # @param {type:"string"}
 stimuli = "builtin"  # @param ["builtin", "published", "upload"] {allow-input:true}
 # @markdown A file of demonstrations. Without one, your own test sentences serve as each other's.
 train = ""  # @param ["", "upload"] {allow-input:true}
-# @markdown "sentences" or "pairs".
-design = "sentences"  # @param ["sentences", "pairs"]
+# @markdown "sentences", "pairs", "foils" or "controls".
+design = "sentences"  # @param ["sentences", "pairs", "foils", "controls"]
 # @markdown "it", "en" or "fr".
 language = "it"  # @param ["it", "en", "fr"]
 # @markdown How the model is tested: see the table above.
@@ -111,7 +116,7 @@ given = STUDY.parameters.among(globals())
 
 # %%
 materials = STUDY.load(given)
-print(f"Scoring {len(materials.sample)} of the {len(materials.test)} test sentences.")
+print(f"Scoring {len(materials.sample)} sentences.")
 materials.sample.groupby(["construction", "label"]).head(1)
 
 # %% [markdown]
@@ -217,7 +222,7 @@ elif "metrics" in tables:
 # %%
 if "length_auc" in tables:
     display(tables["length_auc"].head(3).round(3))
-elif design == "pairs" and style != "trained":
+elif design in ("pairs", "foils") and style != "trained":
     crossed = pairs.crossed(pairs.judge(tables["pairs"]))
     display(stats.by(crossed, "seed", stats.mean, "interaction").round(2))
 

@@ -62,7 +62,7 @@ def test_no_liking_for_an_order_passes(liking):
 def test_sentences_without_pairs_and_unknown_designs_are_refused():
     with pytest.raises(InputError, match="No two of these sentences"):
         matched_sentences(TEST[TEST["construction"] == "either_or"], None)
-    with pytest.raises(InputError, match="sentences, pairs, not 'pair'"):
+    with pytest.raises(InputError, match="pairs, foils, controls, not 'pair'"):
         STUDY.load(Parameters(design="pair"))
 
 
@@ -153,3 +153,50 @@ def test_the_notebook_scores_a_users_pairs(cli, tiny, write, tmp_path):
     assert cli("run", "pretens", "--model", tiny("gpt2"), *settings, "--full", *place)[0] == 0
     assert len(find_runs(results=tmp_path / "results")[0].table("pairs")) == 60
     assert cli("verify", *place)[0] == 0
+
+
+def test_a_foil_is_a_member_of_the_category_before_in_the_alphabet():
+    foils = STUDY.load(replace(PLAIN, design="foils")).sample
+    assert foils.drop(columns="text").equals(SENTENCES.drop(columns="text"))
+    swapped = dict(zip(SENTENCES["text"], foils["text"], strict=True))
+    assert swapped["Anna draws reptiles, and in particular lizards."] == (
+        "Anna draws reptiles, and in particular violinists."
+    )
+    assert swapped["Anna draws canoes, and more generally boats."] == "Anna draws swords, and more generally boats."
+    assert swapped["Anna draws boats, and more generally canoes."] == "Anna draws boats, and more generally swords."
+    # Only the partners change, so no word is commoner among the foils than among the members.
+    assert sorted(" ".join(foils["text"]).split()) == sorted(" ".join(SENTENCES["text"]).split())
+
+
+def test_foils_keep_their_capitals_and_need_two_categories():
+    frame = "I like {}, except {}.".format
+    rows = [
+        (frame(*nouns[::step]), int(step > 0))
+        for nouns in [("cars", "Fords"), ("dogs", "bulldogs")]
+        for step in (1, -1)
+    ]
+    test = pd.DataFrame(rows, columns=["text", "label"]).assign(construction="except")
+    foils = matched_sentences(test, None, foils=True)["text"].tolist()
+    assert foils == [
+        frame("cars", "bulldogs"),
+        frame("bulldogs", "cars"),
+        frame("dogs", "Fords"),
+        frame("Fords", "dogs"),
+    ]
+    with pytest.raises(InputError, match="only one"):
+        matched_sentences(test[:2], None, foils=True)
+
+
+def test_each_control_wants_both_orders_equally_often():
+    given = replace(PLAIN, design="controls")
+    sentences = STUDY.load(given).sample
+    pairs_of = sentences.pivot(index=["construction", "nouns", "pair"], columns="role", values="text")
+    insects = pairs_of.loc["let alone, or even"].loc[1, ["good", "bad"]].to_numpy().tolist()
+    assert insects == [
+        ["I have never seen insects, let alone beetles.", "I have never seen beetles, let alone insects."],
+        ["I have never seen beetles, or even insects.", "I have never seen insects, or even beetles."],
+    ]
+    assert (pairs_of.groupby(["construction", "nouns"]).size() == 2).all()
+    assert (sentences.groupby("construction")["category"].nunique() == 32).all()
+    with pytest.raises(InputError, match="built in, and English"):
+        STUDY.load(replace(given, language="it"))

@@ -24,7 +24,7 @@ def summarise(tables: Tables, materials: Materials, given: Parameters) -> Tables
     decided = materials.sample.merge(decisions, on="item")
     if decided.empty:
         raise InputError("No sentence has a score: the model can't read them, or can't read the prompt.")
-    if given.design == "pairs":
+    if given.design != "sentences":
         nouns = {"nouns": pairs.noun_table(materials.sample, given.language)} if given.style == "short" else {}
         return {"pairs": pairs.pair_table(decided), **nouns}
     seen, scored = set(materials.pool["construction"]), decided.drop_duplicates("item")

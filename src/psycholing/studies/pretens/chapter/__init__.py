@@ -5,6 +5,7 @@ from psycholing.report.verdicts import Row
 from psycholing.studies.pretens.analysis.pairs import TEST
 from psycholing.studies.pretens.chapter.baselines import Baselines
 from psycholing.studies.pretens.chapter.disagreement import Disagreement
+from psycholing.studies.pretens.chapter.foils import Controls, Foils
 from psycholing.studies.pretens.chapter.matched import Matched
 from psycholing.studies.pretens.chapter.replication import Replication
 from psycholing.studies.pretens.chapter.single import Single
@@ -18,13 +19,16 @@ class Findings:
         self.replication = Replication(self.stored)
         self.matched = Matched(self.stored)
         self.baselines = Baselines(self.stored)
+        self.foils = Foils(self.stored)
+        self.controls = Controls()
         self.disagreement = Disagreement(self.stored)
         self.single = Single(self.stored)
         self.trained = Trained(self.stored)
 
     def check(self) -> None:
         """Fail the build if a finding of the chapter no longer holds."""
-        for section in (self.replication, self.matched, self.baselines, self.disagreement, self.single, self.trained):
+        on_pairs = (self.matched, self.baselines, self.foils, self.controls, self.disagreement)
+        for section in (self.replication, *on_pairs, self.single, self.trained):
             section.check()
 
     def headlines(self) -> list[Headline]:

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from psycholing.report import stats
 from psycholing.report.cells import formatted
 from psycholing.report.comparison import FREQUENCY, Comparison, in_points, with_two_words
-from psycholing.report.models import FAMILY, SIX, of_book
+from psycholing.report.models import BOOK, SIX, of_book
 from psycholing.report.tables import claim, spread
 from psycholing.runs.store import load_table
 from psycholing.studies.pretens.chapter.stored import OVER_CATEGORIES, SHORT, Stored, above_chance, plot_pairs, show
@@ -72,10 +72,10 @@ class Baselines:
         claim(of_book(self.stored.two_words.scores())["estimate"].max() < 0.6, "two words of context explain little")
         gaining = set(of_book(self.beyond_two_words).query("low > 0")["model"])
         claim(gaining == {*SIX, "SmolLM2-1.7B"}, "seven models beat their own two-word baselines")
-        weaker = [model for model in FAMILY if self.stored.english.score(model).estimate < self.commoner_noun]
+        weaker = [model for model in BOOK if self.stored.english.score(model).estimate < self.commoner_noun]
         half = ["DistilGPT-2", "GPT-2", "Pythia-70M", "Pythia-160M", "Pythia-410M"]
         claim(weaker == half, "taking the commoner noun for the category beats five of the models")
-        failing = {*FAMILY} - {*above_chance(self.misleading.scores())}
+        failing = {*BOOK} - {*above_chance(self.misleading.scores())}
         claim(failing == {"DistilGPT-2", "Pythia-70M"}, "all but the two smallest go by more than frequency")
 
     @cached_property

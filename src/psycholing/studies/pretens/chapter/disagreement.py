@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from psycholing.report import stats
 from psycholing.report.comparison import Comparison
-from psycholing.report.models import SIX, in_order, of_six
+from psycholing.report.models import LADDERS, in_order, of_book
 from psycholing.report.tables import claim
 from psycholing.studies.pretens.analysis.pairs import balanced
 from psycholing.studies.pretens.chapter.stored import Stored, above_chance, judged_pairs, plot_pairs
@@ -27,18 +27,18 @@ class Disagreement:
         pairs = self.stored.pairs
         return pairs.where(pairs.rows["language"] != "English").by("language", Comparison.scores)
 
-    def six_in(self, language: str) -> pd.DataFrame:
-        return of_six(self.other_languages).query("language == @language")
+    def scores_in(self, language: str) -> pd.DataFrame:
+        return of_book(self.other_languages).query("language == @language")
 
     @cached_property
     def pairing(self) -> pd.DataFrame:
-        """For each small model, what the English sentences show when paired and when not, as means over constructions.
+        """For each model, what the English sentences show when paired and when not, as means over constructions.
 
         `gap` is the mean advantage of a good sentence over its partner, and `spread` the standard deviation of
         the good sentences' log-probabilities. `unpaired` is the share of all good and bad couples that come out right.
         """
         rows = []
-        for (model, _), part in of_six(self.stored.english.rows).groupby(["model", "construction"]):
+        for (model, _), part in of_book(self.stored.english.rows).groupby(["model", "construction"]):
             couples = part["good"].to_numpy()[:, None] > part["bad"].to_numpy()
             rows.append((model, part["gap"].mean(), part["good"].std(), part["right"].mean(), couples.mean()))
         return pd.DataFrame(rows, columns=["model", "gap", "spread", "paired", "unpaired"]).groupby("model").mean()
@@ -73,9 +73,11 @@ class Disagreement:
         return plot_pairs(scores, "method")
 
     def check(self) -> None:
-        italian, pairing = self.six_in("Italian"), self.pairing
-        claim(list(italian["model"]) == SIX and italian["estimate"].max() < 0.56, "in Italian the six show little")
-        claim(above_chance(self.six_in("French")) == ["SmolLM2-360M"], "in French one of them is above chance")
+        italian, french, pairing = self.scores_in("Italian"), self.scores_in("French"), self.pairing
+        claim(italian["estimate"].max() < 2 / 3, "in Italian the models show little")
+        claim(len(above_chance(italian)) == 4, "four are above chance there")
+        claim(list(french.query("low > 0.7")["model"]) == ["Pythia-1.4B", BASE], "the two largest do well in French")
+        claim(not {*above_chance(french)} & {*LADDERS["GPT-2"]}, "no GPT-2 is above chance there")
         claim((pairing["spread"] > pairing["gap"]).all(), "the nouns move probability more than their order does")
         claim((pairing["paired"] > pairing["unpaired"]).all(), "breaking up the pairs costs accuracy")
         for model in (BASE, INSTRUCT):

@@ -11,7 +11,7 @@ from psycholing.report import stats
 from psycholing.report.cells import formatted
 from psycholing.report.comparison import Comparison
 from psycholing.report.headline import size_table
-from psycholing.report.models import FAMILY, LADDERS, of_book
+from psycholing.report.models import BOOK, LADDERS, of_book
 from psycholing.report.tables import claim, spread
 from psycholing.studies.pretens.analysis import pairs
 from psycholing.studies.pretens.chapter.stored import (
@@ -19,6 +19,7 @@ from psycholing.studies.pretens.chapter.stored import (
     Stored,
     above_chance,
     by_construction,
+    mean_of_book,
     plot_pairs,
     show,
 )
@@ -36,7 +37,7 @@ class Matched:
 
     @cached_property
     def mean_accuracy(self) -> stats.Estimate:
-        return pairs.balanced_mean(*(self.book_pairs[column] for column in ("right", "category", "member_first")))
+        return mean_of_book(self.stored.english.rows, "right")
 
     @cached_property
     def over_constructions(self) -> Comparison:
@@ -84,7 +85,7 @@ class Matched:
 
     def check(self) -> None:
         english, constructions = self.stored.english, self.constructions.query("language == 'English'")
-        claim({*FAMILY} - {*above_chance(english.scores())} == {"Pythia-70M"}, "all but Pythia-70M are above chance")
+        claim({*BOOK} - {*above_chance(english.scores())} == {"Pythia-70M"}, "all but Pythia-70M are above chance")
         gpt2 = constructions.query("model == 'GPT-2'").set_index("construction")
         claim(gpt2.loc["particular", "low"] > 0.75, "GPT-2 does well where the category is first")
         claim(gpt2.loc["generally", "estimate"] < 0.5, "GPT-2 is no better than chance on more generally")

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from psycholing.report import stats
 from psycholing.report.cells import cell, formatted
-from psycholing.report.models import SIX, of_six
+from psycholing.report.models import SIX, of_book
 from psycholing.report.style import plot_estimates
 from psycholing.report.tables import claim, spread
 from psycholing.report.verdicts import NOT_RERUN, NOT_TESTABLE, Row, as_text, redrawn_study
@@ -27,6 +27,7 @@ PUBLISHED = {
     "QWEN2-1.5B": (56.47, "Qwen/Qwen2-1.5B"),
     "Gemma-2B": (53.5, "google/gemma-2b"),
 }
+LIKE_SIZED = ["Pythia-1.4B", "SmolLM2-1.7B"]  # Ours that are the size of the last two.
 _SHARES = [percent / 100 for percent, _ in PUBLISHED.values()]
 _CELLS = {name: cell(percent / 100, ".2%") for name, (percent, _) in PUBLISHED.items()}
 _METRICS = {"metric": {"macro_f1": "macro-F1", "share_yes": "called sensible"}}
@@ -42,8 +43,12 @@ class Replication:
         return self.stored.metrics.query("construction == 'all' and not whole")
 
     def in_source_setting(self, rule: str, metric: str = "accuracy") -> pd.DataFrame:
-        """A row for each of the six models and each seed."""
-        return of_six(self.sampled).query("variant == @SOURCE and rule == @rule and metric == @metric")
+        """A row for each of the book's models that ran it, and each seed."""
+        return of_book(self.sampled).query("variant == @SOURCE and rule == @rule and metric == @metric")
+
+    @cached_property
+    def like_sized(self) -> pd.DataFrame:
+        return self.in_source_setting("perplexity").query("model in @LIKE_SIZED")
 
     def one_answer(self, rule: str = "perplexity") -> pd.Series:
         """For each of those runs, whether over 95% of the sentences get the same label."""
@@ -51,7 +56,7 @@ class Replication:
 
     @cached_property
     def mean_accuracy(self) -> stats.Estimate:
-        """By the source's rule, with the interval over the six models."""
+        """By the source's rule, with the interval over the models."""
         runs = self.in_source_setting("perplexity")
         return stats.t_mean(runs["estimate"], runs["model"])
 
@@ -63,7 +68,7 @@ class Replication:
 
     @cached_property
     def prompted_areas(self) -> pd.DataFrame:
-        areas = of_six(self.stored.mean_areas)
+        areas = of_book(self.stored.mean_areas)
         return areas[(areas["prompt"] != NO_PROMPT) & ~areas["whole"]]
 
     @cached_property
@@ -139,15 +144,17 @@ class Replication:
                 rerun, verdict = redrawn_study(stats.pick(whole, model=model), percent / 100)
                 yield Row(f"{name} judges PreTENS sentences", left.pop(name), rerun, verdict, section)
         if left:
-            judge = f"{len(left)} models of 1.5B to 8B parameters judge PreTENS sentences (ours: six far smaller ones)"
+            judge = f"{len(left)} models of 1.5B to 8B parameters judge PreTENS sentences (ours: others, up to 1.7B)"
             yield Row(judge, left, cell(self.mean_accuracy, ".1%"), NOT_TESTABLE, section)
 
     def check(self) -> None:
         majority, shortcut = self.stored.majority.estimate, self.stored.shortcut.estimate
         accuracy = self.in_source_setting("perplexity")
-        claim(set(accuracy["model"]) == set(SIX), "the source's setting was run for all six models")
+        claim(set(accuracy["model"]) == {*SIX, *LIKE_SIZED}, "the source's setting was run for eight models")
+        claim(self.like_sized["estimate"].max() < majority + 0.001, "the two largest never beat the commoner answer")
         claim(self.mean_accuracy.low < majority, "they do no better than the commoner answer")
         claim(accuracy["estimate"].max() < majority + 0.05, "the best is only a few points above it")
+        claim(accuracy.groupby("model")["estimate"].mean().idxmax() == "SmolLM2-360M", "it is SmolLM2-360M")
         claim(shortcut > max(_SHARES), "the construction alone beats the source's seven models")
         says_no = self.in_source_setting("perplexity", "share_yes")["estimate"] < 0.05
         claim(says_no.mean() > 0.5, "by perplexity, most runs say no to nearly every sentence")

@@ -8,7 +8,7 @@ import seaborn as sns
 from IPython.display import HTML
 from matplotlib.figure import Figure
 
-from psycholing.report.models import of_six
+from psycholing.report.models import of_book
 from psycholing.report.style import new_figure, plain, styled
 from psycholing.report.tables import claim, spread
 from psycholing.studies.pretens.chapter.stored import (
@@ -38,10 +38,10 @@ class Single:
         return rows.sort_values("language", kind="stable")
 
     def english_areas(self, constructions: list[str]) -> pd.DataFrame:
-        return of_six(self.areas).query("language == 'English' and construction in @constructions")
+        return of_book(self.areas).query("language == 'English' and construction in @constructions")
 
     def english_ratings(self, how: str) -> pd.DataFrame:
-        return of_six(self.ratings).query("language == 'English' and construction == @how").set_index("model")
+        return of_book(self.ratings).query("language == 'English' and construction == @how").set_index("model")
 
     @styled()
     def plot(self) -> Figure:
@@ -69,7 +69,7 @@ class Single:
     def check(self) -> None:
         claim((self.english_areas(NEEDS)["estimate"] > 0.5).all(), "AUC is above chance where a relation is needed")
         claim((self.english_areas(RULES_OUT)["estimate"] < 0.5).all(), "and below chance in the other constructions")
-        means = of_six(self.stored.mean_areas).query("prompt == @NO_PROMPT")
+        means = of_book(self.stored.mean_areas).query("prompt == @NO_PROMPT")
         claim((means["low"] < 0.5).all(), "over all ten, plain probability is not above chance")
         overall, within = (self.english_ratings(how)["estimate"] for how in ("overall", "within"))
         claim((within < overall).all(), "the correlation with ratings is lower within a construction")

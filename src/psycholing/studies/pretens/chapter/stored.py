@@ -96,6 +96,12 @@ def over_constructions(areas: pd.DataFrame, *groups: str) -> pd.DataFrame:
     return stats.by(areas[areas["construction"].isin(NEEDS + RULES_OUT)], groups, stats.t_mean, "estimate")
 
 
+def mean_of_book(judged: pd.DataFrame, column: str) -> stats.Estimate:
+    """Over the book's models, with the two orders weighted equally."""
+    rows = of_book(judged)
+    return pairs.balanced_mean(rows[column], rows["category"], rows["member_first"])
+
+
 def above_chance(scores: pd.DataFrame) -> list[str]:
     """The book's models whose every interval among these is above one half."""
     lowest = of_book(scores).groupby("model", sort=False)["low"].min()

@@ -10,6 +10,7 @@ from psycholing.errors import InputError
 from psycholing.runs import study
 from psycholing.scoring.scorer import Scorer
 from psycholing.stimuli.tables import carry_columns
+from psycholing.studies.pretens.items.controls import control_sentences
 from psycholing.studies.pretens.items.matched import matched_sentences
 from psycholing.studies.pretens.items.prompts import Prompt
 from psycholing.studies.pretens.items.sentences import (
@@ -24,7 +25,7 @@ from psycholing.studies.pretens.items.wording import LANGUAGES
 
 _CHOICES: dict[str, Collection[str]] = {
     "language": LANGUAGES,
-    "design": ["sentences", "pairs"],
+    "design": ["sentences", "pairs", "foils", "controls"],
     "style": ["cloze", "mcqa", "question", "plain", "short", "trained"],
 }
 
@@ -71,13 +72,15 @@ def load(given: Parameters) -> Materials:
             raise InputError(f"The {name} must be one of {', '.join(choices)}, not {getattr(given, name)!r}.")
     if given.seeds < 1 and given.style in ("cloze", "mcqa", "trained"):
         raise InputError(f"seeds is how often to draw the demonstrations, or to train: 1 or more, not {given.seeds}.")
-    paired = given.design == "pairs"
+    if given.design == "controls" and (given.stimuli, given.language) != ("builtin", "en"):
+        raise InputError('The controls are built in, and English. They need stimuli "builtin" and language "en".')
+    paired = given.design != "sentences"
     pool, test = load_sentences(given.stimuli, given.language, both_orders=paired, **given.reading)
     if given.train:
         pool = read_labelled(given.train, given.language, **given.reading)[COLUMNS]
     if given.style == "trained":
         return _for_training(pool, test, given.seeds)
-    sample = matched_sentences(test, given.sample) if paired else weighted_sample(test, given.sample)
+    sample = _sample(test, given)
     if given.style in ("cloze", "mcqa"):
         seeds = range(given.seeds if given.shots else 1)  # With no shots there is nothing to draw.
         prompts = [Prompt(pool, given.language, given.style, given.shots, seed) for seed in seeds]
@@ -96,14 +99,21 @@ def with_text(scores: pd.DataFrame, materials: Materials, given: Parameters) -> 
         return scores
     tested = scores[scores["split"] == "test"] if "split" in scores else scores
     tested = tested.merge(materials.sample[COLUMNS], on="item")
-    if given.stimuli == "builtin":
+    if given.stimuli == "builtin" or given.design == "foils":  # A foil is no row of a user's file.
         return tested
     own = read_labelled(given.stimuli, given.language, **given.reading)
-    key = (
-        ["text", "construction", "label"] if "pair" in materials.sample else ["item"]
-    )  # Matched pairs have ids of their own.
+    # Matched pairs have ids of their own.
+    key = ["text", "construction", "label"] if "pair" in materials.sample else ["item"]
     rows = tested[key].merge(own[key].drop_duplicates().reset_index(), how="left")["index"]
     return carry_columns(tested, own, COLUMNS, rows)
+
+
+def _sample(test: pd.DataFrame, given: Parameters) -> pd.DataFrame:
+    if given.design == "sentences":
+        return weighted_sample(test, given.sample)
+    if given.design == "controls":
+        return control_sentences(given.sample)
+    return matched_sentences(test, given.sample, foils=given.design == "foils")
 
 
 def _for_training(pool: pd.DataFrame, test: pd.DataFrame, seeds: int) -> Materials:
