@@ -11,7 +11,7 @@ from typing import Literal, Self
 import pandas as pd
 
 from psycholing.report import stats
-from psycholing.report.models import BOOK, FAMILY, LADDERS, in_order, step_name
+from psycholing.report.models import BOOK, LADDERS, in_order, step_name
 from psycholing.report.stats import Estimate
 
 Estimator = Callable[..., Estimate]
@@ -109,10 +109,10 @@ class Comparison:
 
     def ahead_of(self, rival: str) -> list[str]:
         """The book's models whose lead has its whole interval above zero."""
-        return [model for model in self.models if model in FAMILY and self.difference(model, rival).low > 0]
+        return [model for model in self.models if model in BOOK and self.difference(model, rival).low > 0]
 
     def behind(self, rival: str) -> list[str]:
-        return [model for model in self.models if model in FAMILY and self.difference(model, rival).high < 0]
+        return [model for model in self.models if model in BOOK and self.difference(model, rival).high < 0]
 
     @cached_property
     def steps(self) -> dict[str, tuple[str, str]]:

@@ -87,7 +87,7 @@ def plot_by_size(headlines: Sequence[Headline], sizes: Mapping[str, int]) -> Fig
     """
     figure, axes = _panels(headlines)
     compared = {model for headline in headlines for model in headline.comparison.models}
-    series = models.LADDERS | {model: [model] for model in models.in_order(compared & sizes.keys() - {*models.FAMILY})}
+    series = models.LADDERS | {model: [model] for model in models.in_order(compared & sizes.keys() - {*models.BOOK})}
     looks = {name: _look(place, members) for place, (name, members) in enumerate(series.items())}
     handles = {name: Line2D([], [], label=plain(name), **look) for name, look in looks.items()}
     for axis, headline in zip(axes, headlines, strict=True):

@@ -25,7 +25,7 @@ KNOWN = {
     "EleutherAI/pythia-70m": Model("Pythia-70M", "#E69F00", 70, "small", "Pythia"),
     "EleutherAI/pythia-160m": Model("Pythia-160M", "#C25400", 162, "small", "Pythia"),
     "EleutherAI/pythia-410m": Model("Pythia-410M", "#7A3000", 405, "larger", "Pythia"),
-    "EleutherAI/pythia-1.4b": Model("Pythia-1.4B", "#4A1C00", 1415, family="Pythia"),
+    "EleutherAI/pythia-1.4b": Model("Pythia-1.4B", "#4A1C00", 1415, "larger", "Pythia"),
     "HuggingFaceTB/SmolLM2-135M": Model("SmolLM2-135M", "#3CC29E", 135, "small", "SmolLM2"),
     "HuggingFaceTB/SmolLM2-360M": Model("SmolLM2-360M", "#00704F", 362, "small", "SmolLM2"),
     "HuggingFaceTB/SmolLM2-1.7B": Model("SmolLM2-1.7B", "#00402D", 1711, "larger", "SmolLM2"),
@@ -39,10 +39,11 @@ KNOWN = {
 OTHER_COLOUR = "#6B6B6B"
 
 # By their labels: the book's causal models, and each family's from small to large.
-FAMILY = {model.label: model.family for model in KNOWN.values() if model.family}
-LADDERS = {family: [label for label in FAMILY if FAMILY[label] == family] for family in FAMILY.values()}
-# Those that every chapter has.
-BOOK = [model.label for model in KNOWN.values() if model.family and model.group]
+BOOK = [model.label for model in KNOWN.values() if model.family]
+LADDERS = {
+    family: [model.label for model in KNOWN.values() if model.family == family]
+    for family in ("GPT-2", "Pythia", "SmolLM2")
+}
 # The two smallest of each family, which are cheap enough for secondary analyses.
 SIX = [model.label for model in KNOWN.values() if model.group == "small"]
 
@@ -87,7 +88,7 @@ def step_name(smaller: str, larger: str) -> str:
 
 def of_book(table: pd.DataFrame) -> pd.DataFrame:
     """The rows of the book's causal models. A finding names its models, so that a reader's own can't break it."""
-    return table[table["model"].isin(FAMILY)]
+    return table[table["model"].isin(BOOK)]
 
 
 def of_six(table: pd.DataFrame) -> pd.DataFrame:

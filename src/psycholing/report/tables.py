@@ -30,9 +30,9 @@ def text(value: object, spec: str = "") -> Text:
     return Text(format(value, plain_zero(spec)))
 
 
-def span(estimates: pd.DataFrame, spec: str) -> Text:
+def span(estimates: pd.DataFrame | pd.Series, spec: str) -> Text:
     """The lowest and the highest of some estimates, for the prose."""
-    values = estimates["estimate"]
+    values = estimates["estimate"] if isinstance(estimates, pd.DataFrame) else estimates
     return text(f"{text(values.min(), spec)} to {text(values.max(), spec)}")
 
 

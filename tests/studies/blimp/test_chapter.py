@@ -22,10 +22,10 @@ def stored():
 
 def test_a_gain_from_size_is_a_paired_t_test_over_paradigms_on_the_same_pairs(stored):
     correct = stored.outcomes.pivot(index=["paradigm", "item"], columns="model", values="correct")
-    both = correct[["Pythia-70M", "Pythia-410M"]].dropna().astype(float)
+    both = correct[["Pythia-70M", "Pythia-1.4B"]].dropna().astype(float)
     accuracy = both.groupby("paradigm").mean()
-    expected = ttest_rel(accuracy["Pythia-410M"], accuracy["Pythia-70M"]).confidence_interval()
-    gain = stored.sample.gains().set_index("step").loc["Pythia-70M → Pythia-410M"]
+    expected = ttest_rel(accuracy["Pythia-1.4B"], accuracy["Pythia-70M"]).confidence_interval()
+    gain = stored.sample.gains().set_index("step").loc["Pythia-70M → Pythia-1.4B"]
     assert len(both) == 670 and [gain["low"], gain["high"], gain["n"]] == pytest.approx([*expected, 67])
 
 
@@ -41,7 +41,7 @@ def test_a_new_model_is_shown_and_costs_the_others_no_pairs(stored):
 
 @pytest.mark.slow
 def test_the_claims_fail_if_a_familys_models_change_places(stored):
-    swapped = stored.outcomes.replace({"model": {"Pythia-70M": "Pythia-410M", "Pythia-410M": "Pythia-70M"}})
+    swapped = stored.outcomes.replace({"model": {"Pythia-70M": "Pythia-1.4B", "Pythia-1.4B": "Pythia-70M"}})
     with pytest.raises(AssertionError, match="only Pythia clearly gains"):
         Findings(replace(stored, outcomes=swapped)).size.check()
 

@@ -14,7 +14,7 @@ from psycholing.report.cells import cell
 from psycholing.report.comparison import Comparison
 from psycholing.report.explorer import as_regions, explore
 from psycholing.report.headline import size_table
-from psycholing.report.models import FAMILY, of_book
+from psycholing.report.models import BOOK, of_book
 from psycholing.report.stats import Estimate
 from psycholing.report.style import PALETTE, add_legend, new_figure, styled
 from psycholing.report.tables import claim, show_table, spread
@@ -147,7 +147,7 @@ class Behaviour:
     def _check_meaning(self) -> None:
         example = self.pooled["lead"].xs(("meaning", "1"), level=("cue", "item"))
         claim(example[TOUCHING] < 0 < example[PARTED], "the pilot leads, and then the professor")
-        claim(self.led_by("other", TOUCHING) == list(FAMILY), "the touching noun leads in every model")
+        claim(self.led_by("other", TOUCHING) == BOOK, "the touching noun leads in every model")
         claim(not self.leads(TOUCHING).gaining(), "size doesn't narrow its lead")
         for wording, (touching, parted) in WORDINGS.items():
             claim((of_book(self.one_word(wording))["low"] > 0).all(), f"a word helps every model in {wording}")

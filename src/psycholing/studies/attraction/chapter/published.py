@@ -6,7 +6,7 @@ from IPython.display import HTML
 from psycholing.report import stats
 from psycholing.report.cells import cell, formatted
 from psycholing.report.comparison import Comparison
-from psycholing.report.models import FAMILY, of_book
+from psycholing.report.models import BOOK, of_book
 from psycholing.report.tables import claim, show_table, spread
 from psycholing.runs.store import load_table
 from psycholing.studies.attraction.analysis import PLURAL_VERB
@@ -61,12 +61,12 @@ class Published:
 
     def agreeing(self, measure: str) -> int:
         """In how many of the book's models the hardest condition is people's."""
-        means = self.ease(measure).groupby("model").mean().loc[list(FAMILY)]
+        means = self.ease(measure).groupby("model").mean().loc[BOOK]
         hardest = means.idxmax(axis="columns") if measure == "surprisal" else means.idxmin(axis="columns")
         return int((hardest == HARDEST).sum())
 
     def pooled(self, measure: str) -> pd.DataFrame:
-        return self.ease(measure).loc[list(FAMILY)].groupby("item").mean()
+        return self.ease(measure).loc[BOOK].groupby("item").mean()
 
     def cost_of_fit(self) -> stats.Estimate:
         """What a plural noun's fit takes off the margin, in the mean of the models."""
@@ -107,7 +107,7 @@ class Published:
             claim((of_book(self.attraction(name))["low"] > 0).all(), f"{name} is attracted in every model")
         for condition in CONDITIONS[:-1]:
             claim(self.human(condition, kind=f"above {HARDEST}").low > 0, f"people answer better after {condition}")
-        claim(self.agreeing("margin") == len(FAMILY) > 2 * self.agreeing("surprisal"), "only the margin agrees")
+        claim(self.agreeing("margin") == len(BOOK) > 2 * self.agreeing("surprisal"), "only the margin agrees")
 
     def _by_condition(self, source: str) -> pd.DataFrame:
         rows = self.scores[self.scores["source"] == source]

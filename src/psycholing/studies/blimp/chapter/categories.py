@@ -16,7 +16,7 @@ from psycholing.report.tables import claim, show_table, spread
 from psycholing.studies.blimp.chapter.stored import Stored
 from psycholing.studies.blimp.items import examples
 
-POOLED = "Mean of the ten models"
+POOLED = "Mean of the eleven models"
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from IPython.display import HTML
 
 from psycholing.report import stats
 from psycholing.report.comparison import Comparison
-from psycholing.report.models import FAMILY, of_book
+from psycholing.report.models import BOOK, of_book
 from psycholing.report.tables import claim
 from psycholing.studies.reading_times.analysis.sentences import PEOPLE
 from psycholing.studies.reading_times.chapter.stored import Sentences, by_response
@@ -38,7 +38,7 @@ class People:
         claim(self.against("rating").query("low > 0").empty, "no model beats the ratings")
         over_cloze = self.against("cloze").query("low > 0")
         self_paced = len(over_cloze.query("response == 'self-paced reading' and analysis == 'spillover'"))
-        claim(self_paced > len(FAMILY) / 2, "most beat cloze on self-paced reading")
+        claim(self_paced > len(BOOK) / 2, "most beat cloze on self-paced reading")
         claim(len(over_cloze) - self_paced <= 1, "and hardly anywhere else")
         cloze = self.sentences.gains("self-paced reading", "spillover").score("cloze")
         claim(cloze.low < 0, "there, cloze has no clear gain")

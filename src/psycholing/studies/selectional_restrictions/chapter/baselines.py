@@ -11,7 +11,7 @@ from psycholing.designs.baselines import frequency_surprisal
 from psycholing.report import comparison, stats
 from psycholing.report.comparison import Comparison, with_two_words
 from psycholing.report.headline import Headline
-from psycholing.report.models import FAMILY, of_book
+from psycholing.report.models import BOOK, of_book
 from psycholing.report.style import plot_estimates
 from psycholing.report.tables import claim, spread
 from psycholing.studies.selectional_restrictions.analysis import (
@@ -88,7 +88,7 @@ class Baselines:
 
     def check(self) -> None:
         claim(self.headline.rivals[comparison.FREQUENCY] == 0.5, "word frequency is at chance")
-        for model in FAMILY:
+        for model in BOOK:
             own = self.crossed[self.crossed["model"] == model]
             claim(beyond_two_words(own).low > 0, f"{model} beats its own two-word baseline")
         leads = self.by_kind.pivot(index="kind", columns="context", values="estimate") - 0.5

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from psycholing.report import stats
 from psycholing.report.cells import formatted
 from psycholing.report.comparison import Comparison
-from psycholing.report.models import FAMILY, of_book
+from psycholing.report.models import BOOK, of_book
 from psycholing.report.style import plot_estimates
 from psycholing.report.tables import claim, show_table, spread
 from psycholing.runs.store import load_table
@@ -17,7 +17,7 @@ from psycholing.studies.selectional_restrictions.analysis import NO_CONTEXT, acc
 from psycholing.studies.selectional_restrictions.chapter.baselines import beyond_two_words
 from psycholing.studies.selectional_restrictions.chapter.stored import MASKED, mean_of, show, stored_scores
 
-TESTED = [*FAMILY, *MASKED]
+TESTED = [*BOOK, *MASKED]
 
 
 def tested(table: pd.DataFrame) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from IPython.display import HTML
 
 from psycholing.report import stats
 from psycholing.report.comparison import FREQUENCY, SHORT_CONTEXT, Comparison
-from psycholing.report.models import FAMILY, LADDERS, of_book
+from psycholing.report.models import BOOK, LADDERS, of_book
 from psycholing.report.tables import claim, spread
 from psycholing.runs.store import load_table
 from psycholing.studies.selectional_restrictions.analysis import NO_CONTEXT, TWO_WORDS, WHOLE, gaps_by_context
@@ -59,7 +59,7 @@ class Roles:
         return show(table, f"selection_rated_{between}", note, self.stored.role_scores)
 
     def check(self) -> None:
-        claim(set(FAMILY) <= set(self.stored.role_accuracy.models), "all the models scored the rated roles")
+        claim(set(BOOK) <= set(self.stored.role_accuracy.models), "all the models scored the rated roles")
         claim(self.stored.role_accuracy.gaining() == list(LADDERS), "on the roles, every family gains with size")
         cases = self._by_context.groupby(["model", "kind"])
         unclear = [case for case, own in cases if beyond_two_words(own).low <= 0]
@@ -70,7 +70,7 @@ class Roles:
             self.correlations(between).pivot(index="model", columns="kind", values="estimate")
             for between in ("sentences", "gaps")
         )
-        models, rivals = sentences.loc[list(FAMILY)], sentences.loc[list(_RIVALS.values())]
+        models, rivals = sentences.loc[BOOK], sentences.loc[list(_RIVALS.values())]
         claim((models > rivals.max()).all(axis=None), "in every role, the models follow the ratings best")
-        claim((gaps.loc[list(FAMILY)] < models.clip(upper=0.5)).all(axis=None), "the gaps follow people loosely")
+        claim((gaps.loc[BOOK] < models.clip(upper=0.5)).all(axis=None), "the gaps follow people loosely")
         claim((models - rivals.max()).mean().idxmin() == "recipient", "their lead is narrowest for recipients")

@@ -10,7 +10,7 @@ from psycholing.report import stats
 from psycholing.report.cells import cell, formatted
 from psycholing.report.comparison import Comparison
 from psycholing.report.headline import size_table
-from psycholing.report.models import FAMILY, LADDERS, of_book
+from psycholing.report.models import BOOK, LADDERS, of_book
 from psycholing.report.tables import claim, spread
 from psycholing.report.verdicts import Row, other_study
 from psycholing.studies.selectional_restrictions import analysis
@@ -74,7 +74,7 @@ class Size:
 
     def check(self) -> None:
         accuracy = self.stored.accuracy
-        for model in FAMILY:
+        for model in BOOK:
             claim(model in accuracy.models and accuracy.score(model).low > 0.5, f"{model} prefers the word that fits")
         claim(accuracy.gaining() == list(LADDERS), "accuracy rises with size in all three families")
         claim(self.weakest.estimate == accuracy.gains()["estimate"].min(), "the least certain gain is the smallest")

@@ -7,7 +7,7 @@ from IPython.display import HTML
 
 from psycholing.report.cells import formatted
 from psycholing.report.comparison import CHANCE, FREQUENCY, SHORT_CONTEXT
-from psycholing.report.models import FAMILY
+from psycholing.report.models import BOOK
 from psycholing.report.tables import claim, show_table
 from psycholing.studies.syntaxgym.chapter.stored import Stored
 
@@ -26,7 +26,7 @@ class Baselines:
 
     def check(self) -> None:
         scores, by_suite = self.stored.recommended, self.stored.by_suite
-        for model in FAMILY:
+        for model in BOOK:
             claim(scores.difference(model, SHORT_CONTEXT).low > 0.3, f"{model} is far above two words of context")
         for baseline in (FREQUENCY, SHORT_CONTEXT):
             claim(scores.difference(baseline, CHANCE).estimate < 0, f"{baseline} doesn't beat chance")

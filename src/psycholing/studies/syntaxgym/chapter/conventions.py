@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from psycholing.report import stats
 from psycholing.report.cells import formatted
 from psycholing.report.comparison import Comparison
-from psycholing.report.models import FAMILY, of_book
+from psycholing.report.models import BOOK, of_book
 from psycholing.report.style import plot_estimates
 from psycholing.report.tables import claim, show_table, spread
 from psycholing.runs.store import load_table
@@ -45,7 +45,7 @@ class Conventions:
     @cached_property
     def levels(self) -> pd.DataFrame:
         """`overall` for the book's models, with a column for each convention."""
-        return self.overall.pivot(index="model", columns="convention", values="estimate").loc[list(FAMILY)]
+        return self.overall.pivot(index="model", columns="convention", values="estimate").loc[BOOK]
 
     def best_to_worst(self, convention: str) -> float:
         """The points between the best and the worst of the book's models."""

@@ -12,7 +12,7 @@ from psycholing.report import stats
 from psycholing.report.cells import cell, formatted
 from psycholing.report.comparison import SHORT_CONTEXT, Comparison, in_points, with_two_words
 from psycholing.report.headline import Headline, plot_by_size, size_table
-from psycholing.report.models import FAMILY, LADDERS, of_book
+from psycholing.report.models import BOOK, LADDERS, of_book
 from psycholing.report.tables import claim, spread
 from psycholing.runs.store import load_table, model_sizes
 from psycholing.studies.trip.analysis.margins import TEST, same_sentence, wins
@@ -124,7 +124,7 @@ class Untrained:
     def check(self) -> None:
         self._check_artefacts()
         for scores in (of_book(self.same.scores()), self.scores("shared, level")):
-            claim((scores["low"] > 0.5).all() and len(scores) == len(FAMILY), "every model is above chance")
+            claim((scores["low"] > 0.5).all() and len(scores) == len(BOOK), "every model is above chance")
         claim(self.same.gaining() == list(LADDERS), "every family gains with size")
         claim(self.slices["shared, level"].gaining() == ["GPT-2", "Pythia"], "where repetition is level, two do")
         claim(self.pooled("between").low > 0.5, "a sentence that is no part of the conflict is the more surprising too")
