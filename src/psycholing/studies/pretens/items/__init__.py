@@ -21,11 +21,13 @@ from psycholing.studies.pretens.items.sentences import (
     read_labelled,
     weighted_sample,
 )
+from psycholing.studies.pretens.items.unrelated import unrelated_sentences
 from psycholing.studies.pretens.items.wording import LANGUAGES
 
+_CONTROLS = {"controls": control_sentences, "unrelated": unrelated_sentences}
 _CHOICES: dict[str, Collection[str]] = {
     "language": LANGUAGES,
-    "design": ["sentences", "pairs", "foils", "controls"],
+    "design": ["sentences", "pairs", "foils", *_CONTROLS],
     "style": ["cloze", "mcqa", "question", "plain", "short", "trained"],
 }
 
@@ -72,7 +74,7 @@ def load(given: Parameters) -> Materials:
             raise InputError(f"The {name} must be one of {', '.join(choices)}, not {getattr(given, name)!r}.")
     if given.seeds < 1 and given.style in ("cloze", "mcqa", "trained"):
         raise InputError(f"seeds is how often to draw the demonstrations, or to train: 1 or more, not {given.seeds}.")
-    if given.design == "controls" and (given.stimuli, given.language) != ("builtin", "en"):
+    if given.design in _CONTROLS and (given.stimuli, given.language) != ("builtin", "en"):
         raise InputError('The controls are built in, and English. They need stimuli "builtin" and language "en".')
     paired = given.design != "sentences"
     pool, test = load_sentences(given.stimuli, given.language, both_orders=paired, **given.reading)
@@ -111,8 +113,8 @@ def with_text(scores: pd.DataFrame, materials: Materials, given: Parameters) -> 
 def _sample(test: pd.DataFrame, given: Parameters) -> pd.DataFrame:
     if given.design == "sentences":
         return weighted_sample(test, given.sample)
-    if given.design == "controls":
-        return control_sentences(given.sample)
+    if given.design in _CONTROLS:
+        return _CONTROLS[given.design](given.sample)
     return matched_sentences(test, given.sample, foils=given.design == "foils")
 
 

@@ -25,11 +25,15 @@ TRIALS = {
 }
 
 
+def control_nouns() -> pd.DataFrame:
+    """`kind, category, noun`, with a `number` for the row and a `group` for the category."""
+    nouns = pd.read_csv(Path(__file__).parents[1] / "builtin" / "controls.csv")
+    return nouns.assign(number=nouns.index + 1, group=pd.factorize(nouns["category"])[0] + 1)
+
+
 def control_sentences(size: int | None) -> pd.DataFrame:
     """As `matched_sentences`. A `construction` is a whole trial, which has as many pairs of one order as the other."""
-    nouns = pd.read_csv(Path(__file__).parents[1] / "builtin" / "controls.csv")
-    nouns = nouns.assign(number=nouns.index + 1, group=pd.factorize(nouns["category"])[0] + 1)
-    rows = []
+    nouns, rows = control_nouns(), []
     for name, trial in TRIALS.items():
         for _, category, noun, number, group in nouns[nouns["kind"] == trial.kind].itertuples(index=False):
             for frame, order in [(trial.category_first, (category, noun)), (trial.member_first, (noun, category))]:
