@@ -4,10 +4,10 @@ import pandas as pd
 
 from psycholing.overview import reference
 from psycholing.overview.phenomena import Phenomena
-from psycholing.overview.studies import headline_tests
 from psycholing.report.headline import Headline
 from psycholing.report.models import BOOK
 from psycholing.runs import catalogue
+from psycholing.runs.catalogue import headline_tests
 from psycholing.runs.headlines import HeadlineTest
 from psycholing.runs.store import find_runs
 

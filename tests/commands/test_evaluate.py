@@ -15,9 +15,9 @@ from transformers import GPT2Config, GPT2LMHeadModel, PreTrainedTokenizerFast
 from psycholing import score_pairs
 from psycholing.overview import evaluation
 from psycholing.overview.phenomena import Phenomena
-from psycholing.overview.studies import headline_tests
 from psycholing.report.models import BOOK
 from psycholing.runs import catalogue
+from psycholing.runs.catalogue import headline_tests
 from psycholing.scoring.engine.causal import CausalEngine
 from psycholing.studies.grammar_frames.items.agreement import load_agreement
 

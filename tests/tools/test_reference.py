@@ -6,8 +6,8 @@ from conftest import ROOT
 
 from psycholing.overview import reference
 from psycholing.overview.phenomena import Phenomena
-from psycholing.overview.studies import headline_tests
 from psycholing.report.models import BOOK
+from psycholing.runs.catalogue import headline_tests
 from tools.reference import from_results
 
 each_test = pytest.mark.parametrize("test", headline_tests(), ids=lambda test: test.name)

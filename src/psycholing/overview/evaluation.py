@@ -14,9 +14,9 @@ import pandas as pd
 
 from psycholing.errors import InputError, MaskedModelError
 from psycholing.overview import reference
-from psycholing.overview.studies import headline_tests
 from psycholing.report.comparison import Comparison
 from psycholing.runs import catalogue
+from psycholing.runs.catalogue import headline_tests
 from psycholing.runs.headlines import HeadlineTest
 from psycholing.runs.plan import duration
 from psycholing.runs.study import Items, Parameters, Tables
@@ -122,8 +122,7 @@ def _parameters(test: HeadlineTest, quick: bool) -> Parameters:
     chosen = reference.read(test).attrs
     if quick and isinstance(test.quick, int):
         chosen = {"sample": min(test.quick, chosen["sample"] or test.quick)}
-    listed = catalogue.variants(test.study)[test.variant].parameters
-    return catalogue.study(test.study).parameters(**{**listed, **test.lighter, **chosen})
+    return catalogue.parameters_of(test, **chosen)
 
 
 def _beside_book(test: HeadlineTest, evaluated: list[Comparison]) -> Comparison:

@@ -8,7 +8,8 @@ from typing import Any
 
 from psycholing.errors import InputError
 from psycholing.report.models import members
-from psycholing.runs.study import Study
+from psycholing.runs.headlines import HeadlineTest
+from psycholing.runs.study import Parameters, Study
 from psycholing.stimuli.downloads import STUDIES
 
 
@@ -45,6 +46,21 @@ def require_studies(names: Sequence[str]) -> None:
 
 def study(name: str) -> Study[Any, Any]:
     return import_module(f"psycholing.studies.{name}").STUDY
+
+
+def in_order() -> list[str]:
+    """As the book has their chapters."""
+    return sorted(studies(), key=lambda name: study(name).place)
+
+
+def headline_tests() -> list[HeadlineTest]:
+    return [test for name in in_order() for test in study(name).tests]
+
+
+def parameters_of(test: HeadlineTest, **chosen: Any) -> Parameters:
+    """Of the run that a test rests on, with no work that it doesn't read. Of `chosen`, its study takes what it has."""
+    listed = variants(test.study)[test.variant].parameters
+    return study(test.study).parameters.among({**listed, **test.lighter, **chosen})
 
 
 def defaults(name: str) -> dict[str, Any]:

@@ -29,6 +29,10 @@ class HeadlineTest:
     # For `evaluate --quick`: a smaller `sample`, if an item's value doesn't depend on which others were scored.
     quick: int | Literal["whole", "left out"] = "whole"
 
+    @property
+    def run(self) -> str:
+        return f"{self.study}/{self.variant}"
+
     def in_words(self, comparison: Comparison, model: str) -> str:
         score = comparison.score(model)
         items = f" ({comparison.size:,} items)" if comparison.size != score.n else ""

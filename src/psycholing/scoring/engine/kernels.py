@@ -65,8 +65,11 @@ def linear(input: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None 
         output = torch.cat([linear(input, slab.float()) for slab in weight.split(size // weight.shape[1] or 1)], -1)
         return output if bias is None else output.add_(bias)
     plain = type(weight) in (torch.Tensor, torch.nn.Parameter) and weight.dim() == 2 and weight.is_contiguous()
-    if plain and weight.is_cpu and input.dtype == weight.dtype and input.numel() and _onednn_works(input.dtype):
-        return _onednn_linear(input, weight, bias)
+    if plain and weight.is_cpu and input.dtype == weight.dtype and input.numel():
+        if _onednn_works(input.dtype):
+            return _onednn_linear(input, weight, bias)
+        if input.dtype in HALVES:  # The processor lacks such products, and torch's own stand-in is very slow.
+            return linear(input.float(), weight, bias).to(input.dtype)
     return functional.linear(input, weight, bias)
 
 

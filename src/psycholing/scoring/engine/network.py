@@ -15,6 +15,8 @@ from psycholing.scoring.engine.half import HalfPrecision
 
 
 class Network:
+    states = torch.float32  # What passes from layer to layer, whatever the weights are stored in.
+
     def __init__(self, model: Any, dtype: torch.dtype) -> None:
         self.model = model
         centre_keys = architecture.has_huge_keys(model.config)

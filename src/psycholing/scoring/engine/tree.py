@@ -91,7 +91,7 @@ def _hidden_states(
         for row, depth in enumerate(chunk_depths):
             columns[depth] = kept + row
             hidden_from[row, columns[: depth + 1]] = False
-        mask = torch.from_numpy(hidden_from).to(model.device, torch.float32) * torch.finfo(torch.float32).min
+        mask = torch.from_numpy(hidden_from).to(model.device, network.states) * torch.finfo(network.states).min
         next_depth = depths[first + chunk] if first + chunk < len(depths) else 0
         cache.path = network.tensor(columns[:next_depth])
 
