@@ -41,7 +41,7 @@ model = "openai-community/gpt2"  # @param {type:"string"}
 # @markdown "builtin", a run of the book's front page, or the path of your own minimal pairs.
 # @markdown In Colab, "upload" asks for a file from your computer.
 stimuli = "builtin"  # @param ["builtin", "syntaxgym/published", "blimp/published", "upload"] {allow-input:true}
-# @markdown As in that run's own notebook, such as the pairs from each paradigm. None is all, which for BLiMP takes hours.
+# @markdown As in that run's own notebook. For BLiMP it is the pairs from each paradigm, and None takes hours.
 sample = None  # @param {type:"raw"}
 # @markdown For your own file: its encoding, if that is not UTF-8, such as cp1251.
 encoding = ""  # @param {type:"string"}
