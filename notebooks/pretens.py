@@ -30,7 +30,7 @@
 # `design = "foils"` is the control for that test. It swaps each member for one of another category, as in *flowers,
 # for example bees*, so that neither order makes sense. A pair then counts as right if the model still puts the category
 # where it belongs. Only a noun's last word is swapped, so read the sentences if yours have compounds or articles.
-# `design = "controls"` has the chapter's further English pairs, which are built in.
+# The designs `"controls"` and `"unrelated"` have the chapter's further English pairs, which are built in.
 #
 # To test another model, change `model` below and run all the cells. For your own sentences, set `stimuli`
 # to a file with the columns `text` and `label` (1 if it makes sense, else 0), such as JSON Lines or Parquet.
@@ -62,8 +62,8 @@ model = "openai-community/gpt2"  # @param {type:"string"}
 stimuli = "builtin"  # @param ["builtin", "published", "upload"] {allow-input:true}
 # @markdown A file of demonstrations. Without one, your own test sentences serve as each other's.
 train = ""  # @param ["", "upload"] {allow-input:true}
-# @markdown "sentences", "pairs", "foils" or "controls".
-design = "sentences"  # @param ["sentences", "pairs", "foils", "controls"]
+# @markdown "sentences", "pairs", "foils", "controls" or "unrelated".
+design = "sentences"  # @param ["sentences", "pairs", "foils", "controls", "unrelated"]
 # @markdown "it", "en" or "fr".
 language = "it"  # @param ["it", "en", "fr"]
 # @markdown How the model is tested: see the table above.

@@ -42,9 +42,9 @@ if find_spec("psycholing") is None:
 # @markdown A causal or masked model: a Hugging Face name, or a folder.
 model = "openai-community/gpt2"  # @param {type:"string"}
 # @markdown "builtin", "published" (DTFit and EventsAdapt), "roles" (rated completions), "dtfit" (just their objects),
-# @markdown or your own file.
+# @markdown "role-nouns" (after only their sentences' nouns), or your own file.
 # @markdown In Colab, "upload" asks for a file from your computer.
-stimuli = "builtin"  # @param ["builtin", "published", "roles", "dtfit", "upload"] {allow-input:true}
+stimuli = "builtin"  # @param ["builtin", "published", "roles", "dtfit", "role-nouns", "upload"] {allow-input:true}
 # @markdown Completions always get the baselines. For whole sentences they take longer, and need this.
 sentence_baselines = False  # @param {type:"boolean"}
 # @markdown For your own file: its encoding, if that is not UTF-8, such as cp1251.

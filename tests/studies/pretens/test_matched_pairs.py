@@ -62,7 +62,7 @@ def test_no_liking_for_an_order_passes(liking):
 def test_sentences_without_pairs_and_unknown_designs_are_refused():
     with pytest.raises(InputError, match="No two of these sentences"):
         matched_sentences(TEST[TEST["construction"] == "either_or"], None)
-    with pytest.raises(InputError, match="pairs, foils, controls, not 'pair'"):
+    with pytest.raises(InputError, match="pairs, foils, controls, unrelated, not 'pair'"):
         STUDY.load(Parameters(design="pair"))
 
 
@@ -200,3 +200,17 @@ def test_each_control_wants_both_orders_equally_often():
     assert (sentences.groupby("construction")["category"].nunique() == 32).all()
     with pytest.raises(InputError, match="built in, and English"):
         STUDY.load(replace(given, language="it"))
+
+
+def test_in_each_unrelated_trial_the_sensible_and_the_senseless_sentences_have_the_same_words_in_the_same_places():
+    sentences = STUDY.load(replace(PLAIN, design="unrelated")).sample
+    for _, trial in sentences.groupby("construction"):
+        good, bad = (trial.loc[trial["role"] == role, "text"].str.split(expand=True) for role in ("good", "bad"))
+        assert all(sorted(good[place]) == sorted(bad[place]) for place in good)
+    sisters = sentences.query("construction == 'sisters: more than' and category == 1")
+    assert sisters["text"].tolist() == [
+        "I like ants more than beetles.",
+        "I like ants more than insects.",
+        "I like reptiles more than insects.",
+        "I like insects more than beetles.",
+    ]

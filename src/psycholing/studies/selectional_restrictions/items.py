@@ -28,7 +28,7 @@ FREQUENCY = "frequency_surprisal"
 _ROLES = {"Plausible": "expected", "Implausible": "anomalous"}
 _EVENT_KINDS = {"AI": "impossible", "AAN": "unlikely", "AAR": "reversible"}
 _ROLE_FILES = {"agent": "Triples_SBJ", "instrument": "Instr", "place": "Loc", "time": "Time", "recipient": "Recipient"}
-_THIRD_PARTY = ("published", "roles", "dtfit")
+_THIRD_PARTY = ("published", "roles", "role-nouns", "dtfit")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +63,8 @@ def load_items(name: str) -> pd.DataFrame:
     """`"published"` has whole sentences and the others completions. `"dtfit"` is the objects among the `"roles"`."""
     if name == "roles":
         return _roles()
+    if name == "role-nouns":
+        return _nouns_only(_roles())
     if name == "dtfit":
         return _dtfit_completions().reset_index(drop=True)
     sets = [_dtfit(), _events()] if name == "published" else [_pairs(_builtin("pairs")), _crossed(), _association()]
@@ -138,6 +140,12 @@ def _roles() -> pd.DataFrame:
     verbs = table.groupby(table["prefix"].str.split().str[2], sort=False).ngroup() + 1
     table = table.assign(set="roles", item=items.astype(str), unit=verbs.astype(str), frame="1")
     return table[[*KEYS, "prefix", "target", "rating"]]
+
+
+def _nouns_only(roles: pd.DataFrame) -> pd.DataFrame:
+    """A control with no verb, in which the target has no role: *The baker and the dough. I like the word*."""
+    nouns = roles["prefix"].str.findall(r"\b[Tt]he (\w+)").str.join(" and the ")
+    return roles.assign(prefix="The " + nouns + ". I like the word").drop(columns="rating")
 
 
 def _role(kind: str) -> pd.DataFrame:

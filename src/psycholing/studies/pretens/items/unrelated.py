@@ -1,5 +1,6 @@
 """English pairs for the constructions that a category and its member make senseless. They are not normed."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import pandas as pd
@@ -26,19 +27,47 @@ WORDINGS = {
     "either … or": Frame("The book is about either {} or {}."),
     "as well as": Frame("They asked about {} as well as {}."),
 }
+# Neither sentence is senseless here, so it shows what the nouns do by themselves.
+BARE = {"no construction": Frame("I saw a note about {}. It mentioned {}.")}
+
+Nouns = tuple[str, str]
 
 
 def unrelated_sentences(size: int | None) -> pd.DataFrame:
-    """The `good` sentence has a category with a foil, and the `bad` one has it with its member.
+    """The `bad` sentence has a category with its member, and the `good` one has a `foil` or two `sisters`.
 
-    The foils are the members in another order, so frequency and length favour neither sentence.
+    Each noun fills each place as often in the one as in the other, so frequency and length favour neither.
+    A `construction` is a trial, such as `foil: more than`.
     """
     nouns = control_nouns()
     members, foils = (nouns[nouns["kind"] == kind] for kind in ("member", "foil"))
-    rows = []
-    for name, frame in (CONSTRUCTIONS | WORDINGS).items():
-        for row, foil in zip(members.itertuples(), foils["noun"], strict=True):
-            order = 1 if frame.either_order and row.number % 2 else -1
-            good, bad = (frame.text.format(*[row.category, noun][::order]) for noun in (foil, row.noun))
-            rows.append((name, row.number, row.group, good, bad))
+    trials = {}
+    for name, frame in (CONSTRUCTIONS | WORDINGS | BARE).items():
+        trials[f"foil: {name}"] = frame, _with_foils(members, foils, frame)
+    for name, frame in (CONSTRUCTIONS | BARE).items():
+        if frame.either_order:
+            trials[f"sisters: {name}"] = frame, _with_sisters(members)
+    rows = [
+        (name, row.number, row.group, frame.text.format(*good), frame.text.format(*bad))
+        for name, (frame, pairs) in trials.items()
+        for row, (good, bad) in zip(members.itertuples(), pairs, strict=True)
+    ]
     return pair_sentences(pd.DataFrame(rows, columns=["construction", "nouns", "category", "good", "bad"]), size)
+
+
+def _with_foils(members: pd.DataFrame, foils: pd.DataFrame, frame: Frame) -> Iterator[tuple[Nouns, Nouns]]:
+    """The foils are the members in another order."""
+    for row, foil in zip(members.itertuples(), foils["noun"], strict=True):
+        if frame.either_order and row.number % 2:
+            yield (row.category, foil), (row.category, row.noun)
+        else:
+            yield (foil, row.category), (row.noun, row.category)
+
+
+def _with_sisters(members: pd.DataFrame) -> Iterator[tuple[Nouns, Nouns]]:
+    """Two members of one category, and then two categories that are neighbours in the file."""
+    families = list(members.groupby("category", sort=False)["noun"])
+    for one, other in zip(families[::2], families[1::2], strict=True):
+        for (category, (first, second)), (sister, _) in [(one, other), (other, one)]:
+            yield (second, first), (second, category)
+            yield (sister, category), (category, first)
