@@ -18,8 +18,9 @@ def plain_bits(name, texts, start=True, dtype=torch.float32):
     """For each text, the surprisal of each token that has one."""
     model = transformers.AutoModelForCausalLM.from_pretrained(name, dtype=dtype).eval()
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+    opening = tokenizer.convert_tokens_to_ids([tokenizer.bos_token or tokenizer.eos_token]) * start
     for text in texts:
-        ids = torch.tensor([tokenizer.eos_token_id] * start + tokenizer(text, add_special_tokens=False).input_ids)
+        ids = torch.tensor(opening + tokenizer(text, add_special_tokens=False).input_ids)
         with torch.no_grad():
             log_probs = model(ids[None]).logits[0, :-1].float().log_softmax(-1)
         yield -log_probs.gather(1, ids[1:, None]) / math.log(2)
