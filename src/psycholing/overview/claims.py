@@ -30,8 +30,7 @@ def _size(tests: Phenomena) -> None:
     for_all = {name for name in tests.headlines if tests[name].gaining() == list(LADDERS)}
     claim(for_all == {*_WORD_MEANINGS, "Impossible stories", "Object relatives"}, "all families gain on just these")
     on_blimp, on_suites = set(tests[_BLIMP].gaining()), set(tests[_SUITES].gaining())
-    claim(on_blimp & on_suites == {"Pythia"}, "only Pythia gains on both tests of grammar")
-    claim("SmolLM2" not in on_blimp | on_suites, "SmolLM2 gains on neither")
+    claim(on_blimp == on_suites == {"GPT-2", "Pythia"}, "GPT-2 and Pythia gain on both tests of grammar")
     claim(tests["Reading times"].losing() == ["SmolLM2"], "only SmolLM2 clearly loses on reading times")
     claim(not tests["Subject relatives"].gaining(), "no family gains on subject relatives")
     for name in _WORD_MEANINGS:

@@ -26,12 +26,12 @@ def test_a_gain_from_size_is_a_paired_t_test_over_paradigms_on_the_same_pairs(st
     accuracy = both.groupby("paradigm").mean()
     expected = ttest_rel(accuracy["Pythia-1.4B"], accuracy["Pythia-70M"]).confidence_interval()
     gain = stored.sample.gains().set_index("step").loc["Pythia-70M → Pythia-1.4B"]
-    assert len(both) == 670 and [gain["low"], gain["high"], gain["n"]] == pytest.approx([*expected, 67])
+    assert len(both) == 6700 and [gain["low"], gain["high"], gain["n"]] == pytest.approx([*expected, 67])
 
 
 def test_a_new_model_is_shown_and_costs_the_others_no_pairs(stored):
-    bert = stored.outcomes.query("model == 'BERT'")
-    new = [bert.assign(model="Enough"), bert.groupby("paradigm").head(2).assign(model="Few")]
+    other = stored.outcomes.query("model == 'DistilGPT-2'")
+    new = [other.assign(model="Enough"), other.groupby("paradigm").head(2).assign(model="Few")]
     joined = replace(stored, outcomes=pd.concat([stored.outcomes, *new], ignore_index=True))
     pd.testing.assert_frame_equal(joined.sample.gains(), stored.sample.gains())
     assert joined.sample.models == [*BOOK, "Enough"]
@@ -42,7 +42,7 @@ def test_a_new_model_is_shown_and_costs_the_others_no_pairs(stored):
 @pytest.mark.slow
 def test_the_claims_fail_if_a_familys_models_change_places(stored):
     swapped = stored.outcomes.replace({"model": {"Pythia-70M": "Pythia-1.4B", "Pythia-1.4B": "Pythia-70M"}})
-    with pytest.raises(AssertionError, match="only Pythia clearly gains"):
+    with pytest.raises(AssertionError, match="GPT-2 and Pythia clearly gain"):
         Findings(replace(stored, outcomes=swapped)).size.check()
 
 

@@ -15,7 +15,7 @@ class Findings:
         self.stored = stored or Stored.load()
         self.replication = Replication(self.stored)
         self.baselines = Baselines(self.stored)
-        self.size = Size(self.stored, self.replication.published["GPT-2 large"])
+        self.size = Size(self.stored)
         self.categories = Categories(self.stored)
         self.pairs = Pairs(self.stored)
 

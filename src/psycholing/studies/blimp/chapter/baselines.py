@@ -42,7 +42,7 @@ class Baselines:
         table = pd.DataFrame({"Model": list(sample.roles), "Correct": formatted(sample.scores(), ".1%")})
         for heading, rival in {"Points above two words": SHORT_CONTEXT, "Points above people": PEOPLE}.items():
             table[heading] = pd.Series(formatted(in_points(sample.leads(rival)), "+.1f"))  # The models come first.
-        note = f"On the same {sample.size} pairs, except for people, with 95% t intervals over paradigms."
+        note = f"On the same {sample.size:,} pairs, except for people, with 95% t intervals over paradigms."
         return show_table(table, "blimp_scores", note, sample.rows)
 
     def misleading_table(self) -> HTML:
@@ -55,7 +55,7 @@ class Baselines:
         for baseline in (FREQUENCY, SHORT_CONTEXT):
             claim(sample.ahead_of(baseline) == BOOK, f"all the models beat the baseline {baseline}")
         claim(sample.behind(PEOPLE) == BOOK, "all the models trail people")
-        claim(sample.score(FREQUENCY).low < 0.5 < sample.score(SHORT_CONTEXT).low, "only two words clearly beat chance")
+        claim(sample.score(FREQUENCY).low > 0.5, "word frequency is above chance")
         claim(abs(sample.score(SHORT_CONTEXT).estimate - 2 / 3) < 0.02, "two words pass two thirds of the pairs")
         claim("wh_vs_that_no_gap" in self.solved_by_frequency, "frequency prefers that to who")
         claim(self.frequency_by_paradigm["wh_vs_that_with_gap"] == 0, "and so fails where who is right")

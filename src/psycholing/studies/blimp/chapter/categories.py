@@ -37,10 +37,10 @@ class Categories:
         return table.sort_values("category", key=lambda names: -names.map(ease), kind="stable")
 
     @cached_property
-    def six_behind_people(self) -> pd.Series:
-        """The points by which the six trail people in each category, from the widest gap to the narrowest."""
-        six = self.stored.large_sample.rows.groupby("category")["correct"].mean()
-        return 100 * (self.people - six).sort_values(ascending=False)
+    def behind_people(self) -> pd.Series:
+        """The points by which the models trail people in each category, from the widest gap to the narrowest."""
+        pooled = self.accuracy[self.accuracy["model"] == POOLED].set_index("category")["estimate"]
+        return 100 * (self.people - pooled).sort_values(ascending=False)
 
     @cached_property
     def gpt2_below_chance(self) -> pd.DataFrame:
@@ -64,14 +64,13 @@ class Categories:
 
     def check(self) -> None:
         table = self.accuracy.pivot_table("estimate", "category", "model", sort=False)
-        level = table.index[table[POOLED] > self.people[table.index] - 0.02].tolist()
-        easy = ["Reflexive agreement", "Irregular verb forms", "Determiner agreement", "Omitted nouns"]
-        claim(level == easy == table.index[:4].tolist(), "the models are level with people in the top four categories")
+        level = {"Reflexive agreement", "Determiner agreement", "Omitted nouns", "Words before “to”"}
+        claim(set(self.behind_people.index[self.behind_people < 2]) == level, "models match people in four categories")
         lead = table[POOLED] - table[[FREQUENCY, SHORT_CONTEXT]].max(axis="columns")
-        close = ["Irregular verb forms", "Determiner agreement", "What verbs combine with", "Fillers and gaps"]
-        claim(lead.index[lead < 0.1].tolist() == close, "a baseline comes within ten points in just four categories")
-        hardest = self.six_behind_people.index[:2].tolist()
-        claim(hardest == ["Islands", "Quantifiers"], "the six trail people most on islands and quantifiers")
+        close = ["Determiner agreement", "Irregular verb forms", "What verbs combine with", "Fillers and gaps"]
+        claim(lead.index[lead < 0.07].tolist() == close, "a baseline comes within seven points in just four categories")
+        hardest = self.behind_people.index[:2].tolist()
+        claim(hardest == ["Islands", "Quantifiers"], "the models trail people most on islands and quantifiers")
         worst = self.gpt2_below_chance["paradigm"].iloc[0]
         claim(worst == "existential_there_quantifiers_2", "GPT-2 is worst on the place of all beside there")
 

@@ -6,19 +6,21 @@ import pandas as pd
 from IPython.display import HTML
 from matplotlib.figure import Figure
 
+from psycholing.report import stats
 from psycholing.report.cells import formatted
 from psycholing.report.headline import Headline, plot_by_size, size_table
-from psycholing.report.models import BOOK
 from psycholing.report.tables import claim, show_table
 from psycholing.runs.store import model_sizes
 from psycholing.studies.blimp.analysis import TEST
 from psycholing.studies.blimp.chapter.stored import Stored
 
+# Each family's largest model, and the smallest that it doesn't clearly beat.
+LEVEL = {"GPT-2 large": "GPT-2", "Pythia-1.4B": "Pythia-410M", "SmolLM2-1.7B": "SmolLM2-135M"}
+
 
 @dataclass(frozen=True)
 class Size:
     stored: Stored
-    published_gpt2_large: float
 
     @property
     def headline(self) -> Headline:
@@ -27,15 +29,14 @@ class Size:
     def plot(self) -> Figure:
         return plot_by_size([self.headline], model_sizes())
 
-    def published_lead(self, model: str) -> float:
-        """The points by which the published GPT-2 large is ahead of our best estimate for a model."""
-        return 100 * (self.published_gpt2_large - self.stored.all_scored.score(model).estimate)
+    def last_step(self, largest: str) -> stats.Estimate:
+        """In points."""
+        return self.stored.sample.difference(largest, LEVEL[largest]).times(100)
 
     def table(self) -> HTML:
-        samples = [self.stored.sample, self.stored.large_sample]
         paradigms = len(self.stored.paradigms)
         note = f"The larger model less the smaller, in points, with 95% t intervals over the {paradigms} paradigms."
-        return size_table({f"Gain on {sample.size:,} pairs": sample for sample in samples}, "blimp_size", note)
+        return size_table({"Gain": self.stored.sample}, "blimp_size", note)
 
     def all_scored_table(self) -> HTML:
         outcomes, accuracy = self.stored.outcomes, self.stored.all_scored.scores()
@@ -50,14 +51,7 @@ class Size:
         return show_table(pd.DataFrame(columns), "blimp_all_scored", note, outcomes)
 
     def check(self) -> None:
-        sample, all_scored = self.stored.sample, self.stored.all_scored
-        claim(sample.gaining() == ["Pythia"], "on the shared pairs, only Pythia clearly gains")
-        for family in ("GPT-2", "SmolLM2"):
-            claim(0.03 <= sample.gain(family).high <= 0.05, f"{family} could gain three or four points")
-        claim(self.stored.large_sample.gaining() == ["GPT-2", "Pythia"], "on the large sample, GPT-2 gains too")
-        claim(max(BOOK, key=lambda model: sample.score(model).estimate) == "GPT-2", "GPT-2 leads on the shared pairs")
-        for model in ("DistilGPT-2", "GPT-2"):
-            claim(sample.score(model).estimate > all_scored.score(model).estimate + 0.02, f"the sample suits {model}")
-        claim(0 < self.published_lead("GPT-2") < 1, "GPT-2 large is under a point ahead of GPT-2")
-        beyond = self.published_lead("DistilGPT-2") - 100 * sample.gain("GPT-2").high
-        claim(0 < beyond < 1, "its lead on DistilGPT-2 is just beyond the sample's interval")
+        claim(self.stored.sample.gaining() == ["GPT-2", "Pythia"], "GPT-2 and Pythia clearly gain, and SmolLM2 doesn't")
+        for largest, smaller in LEVEL.items():
+            step = self.last_step(largest)
+            claim(step.low < 0 < step.high < 2.5, f"{largest} is at most about two points above {smaller}")

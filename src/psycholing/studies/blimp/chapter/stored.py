@@ -8,7 +8,6 @@ import pandas as pd
 
 from psycholing.report import stats
 from psycholing.report.comparison import FREQUENCY, PEOPLE, Comparison, with_two_words
-from psycholing.report.models import of_six
 from psycholing.runs.store import find_runs, load_table
 from psycholing.studies.blimp.analysis import TEST, over_paradigms, with_paradigms
 
@@ -60,10 +59,6 @@ class Stored:
         pairs = self.baselines.drop_duplicates("item")
         people = pairs.assign(model=PEOPLE, correct=pairs["people"], outcome=None)  # Their paradigm's accuracy.
         return causal.beside(self.baselines).beside(people, "published").shared()
-
-    @cached_property
-    def large_sample(self) -> Comparison:
-        return over_paradigms(of_six(self.outcomes)).shared()
 
     @cached_property
     def all_scored(self) -> Comparison:
