@@ -11,6 +11,7 @@ from psycholing.studies.pretens.chapter.replication import Replication
 from psycholing.studies.pretens.chapter.single import Single
 from psycholing.studies.pretens.chapter.stored import Stored
 from psycholing.studies.pretens.chapter.trained import Trained
+from psycholing.studies.pretens.chapter.unrelated import Unrelated
 
 
 class Findings:
@@ -23,12 +24,13 @@ class Findings:
         self.controls = Controls()
         self.disagreement = Disagreement(self.stored)
         self.single = Single(self.stored)
+        self.unrelated = Unrelated()
         self.trained = Trained(self.stored)
 
     def check(self) -> None:
         """Fail the build if a finding of the chapter no longer holds."""
         on_pairs = (self.matched, self.baselines, self.foils, self.controls, self.disagreement)
-        for section in (self.replication, *on_pairs, self.single, self.trained):
+        for section in (self.replication, *on_pairs, self.single, self.unrelated, self.trained):
             section.check()
 
     def headlines(self) -> list[Headline]:
