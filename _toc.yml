@@ -3,7 +3,7 @@ root: book/index
 parts:
   - caption: Background
     chapters:
-      - {file: book/methods, sections: [{file: notebooks/methods}]}
+      - {file: book/methods, sections: [{file: notebooks/methods}, {file: notebooks/scoring_choices}]}
   - caption: Five studies, re-tested
     chapters:
       - {file: book/center_embedding, sections: [{file: notebooks/center_embedding}]}

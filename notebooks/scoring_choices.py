@@ -103,7 +103,8 @@ my_scores.assign(right=my_scores["good"] < my_scores["bad"]).round(2)
 #
 # `"builtin"` is our test of words that fit a verb. Its items are model-written, and not normed with people. The front
 # page's other runs are `center_embedding/swap`, `grammar_frames/agreement`, `pretens/en-pairs`, `trip/stories`,
-# `syntaxgym/published`, `blimp/published`, `reading_times/realigned` and `reading_times/devarda`.
+# `syntaxgym/published`, `blimp/published`, `reading_times/realigned` and `reading_times/devarda`. `"fresh"` has
+# model-written pairs in BLiMP's patterns, each one bare and in three frames.
 #
 # A table of your own (CSV, TSV or Excel) has the columns `good` and `bad`, or `prefix`, `expected` and `anomalous`.
 
@@ -138,9 +139,8 @@ plot_estimates(changes, "Change in score", row="choice", series="test", baseline
 # %% [markdown]
 # ## Save
 #
-# The tables go to the folder `output`, with a record of how they were made. The book's chapter on scoring choices has
-# the same changes for GPT-2. Yours should agree, except that half precision varies a little between machines. To add a
-# model to that chapter, run `psycholing run scoring_choices --model NAME`.
+# The tables go to the folder `output`, with a record of how they were made. Half precision varies a little between
+# machines. To repeat every test of the front page, run `psycholing run scoring_choices --model NAME`.
 
 # %%
 save_run(output, tables, stimuli=items.table, settings=tables["scores"].attrs)
@@ -166,7 +166,8 @@ offer(summary, "scoring_choices.csv")
 #
 # </details>
 #
-# **2. Make the mean fail.** Find a pair that the sum gets right and the mean gets wrong.
+# **2. What does the mean reward?** Score *The children slept* and *The children sleeped*. How much more surprising is
+# the second by the sum, and by the mean?
 #
 # <details>
 # <summary>Solution</summary>
@@ -177,7 +178,7 @@ offer(summary, "scoring_choices.csv")
 #     print(Rescorer(scorer, CHOICES[name]).sentences(sentences)[["text", "tokens", "surprisal"]])
 # ```
 #
-# Look for a bad sentence with more tokens than the good one. The later pieces of a rare word are easy to predict, and
-# so pull its mean down.
+# For GPT-2 it is about 40% more by the sum, and only 13% by the mean, since *sleeped* takes an extra token. The later
+# pieces of a word are often easy to predict, so the mean favours a sentence whose words are cut into more of them.
 #
 # </details>

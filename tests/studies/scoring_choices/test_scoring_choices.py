@@ -49,3 +49,16 @@ def test_every_test_of_the_front_page_has_a_run(monkeypatch):
 def test_a_run_in_half_precision_is_refused():
     with pytest.raises(InputError, match="Leave dtype as float32"):
         STUDY.load(Parameters(dtype="bfloat16"))
+
+
+def test_each_fresh_pair_is_in_every_frame_as_an_item_of_its_own():
+    pairs = STUDY.load(Parameters(stimuli="fresh")).table
+    assert (
+        pairs["item"].is_unique and (pairs.groupby(["paradigm", "frame"]).size() == 4).all() and len(pairs) == 67 * 16
+    )
+    assert pairs.loc[pairs["good"].str.contains("old rope snapped"), "bad"].tolist() == [
+        "That old rope brought.",
+        "We talked for an hour. That old rope brought.",
+        'She said, "That old rope brought."',
+        "Sentence: That old rope brought.",
+    ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
@@ -23,7 +24,15 @@ CHOICES = {
     "half": Choice(half=True),
     "start_and_mean": Choice(start=True, mean=True),
 }
+# What the fresh pairs are put in. The first word is then no longer the first of the text.
+FRAMES = {
+    "bare": "{}",
+    "after a sentence": "We talked for an hour. {}",
+    "quoted": 'She said, "{}"',
+    "labelled": "Sentence: {}",
+}
 _BUILTIN = "selectional_restrictions/builtin"
+_FRESH = Path(__file__).with_name("builtin") / "fresh.csv"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,16 +64,38 @@ class Tested:
 
 
 def load(given: Parameters) -> Tested:
-    """`stimuli` names a run of the front page, as `blimp/published` does, or a file of minimal pairs."""
+    """`stimuli` names a run of the front page, as `blimp/published` does, our `fresh` pairs, or a file of pairs."""
     if given.dtype != "float32":
         raise InputError("Half precision is one of the choices, and is compared with float32. Leave dtype as float32.")
+    if given.stimuli == "fresh":
+        return _fresh_pairs(given)
     run = _BUILTIN if given.stimuli == "builtin" else given.stimuli
-    tests = [test for test in catalogue.headline_tests() if test.run == run]
-    chosen = {"model": given.model, "sample": given.sample, "encoding": given.encoding, "verbatim": given.verbatim}
-    if not tests:
-        tests, chosen = [_own_pairs()], chosen | {"stimuli": given.stimuli}
-    inner = catalogue.parameters_of(tests[0], **chosen)
+    if tests := [test for test in catalogue.headline_tests() if test.run == run]:
+        return _loaded(tests, given)
+    return _loaded([_own_pairs()], given, stimuli=given.stimuli)
+
+
+def _loaded(tests: list[HeadlineTest], given: Parameters, **more: str) -> Tested:
+    passed_on = {name: getattr(given, name) for name in ("model", "sample", "encoding", "verbatim")}
+    inner = catalogue.parameters_of(tests[0], **passed_on, **more)
     return Tested(tests, inner, catalogue.study(tests[0].study).load(inner))
+
+
+def _fresh_pairs(given: Parameters) -> Tested:
+    """Each pair in each `frame`, as an item of its own."""
+    [blimp] = catalogue.study("blimp").tests
+    tested = _loaded([replace(blimp, name="Fresh pairs")], given, stimuli=str(_FRESH))
+    pairs: Any = tested.items
+    framed = [
+        pairs.table.assign(
+            frame=name,
+            item=pairs.table["item"] + place * pairs.total,
+            good=pairs.table["good"].map(frame.format),
+            bad=pairs.table["bad"].map(frame.format),
+        )
+        for place, (name, frame) in enumerate(FRAMES.items())
+    ]
+    return replace(tested, items=replace(pairs, table=pd.concat(framed, ignore_index=True)))
 
 
 def _own_pairs() -> HeadlineTest:
