@@ -130,7 +130,7 @@ print(signature(tables["scores"]))
 # %%
 tables |= STUDY.summarise(tables, items, given)
 summary = tables["summary"]
-summary.round(3)
+summary.set_index(["test", "measure", "choice"]).round(3)
 
 # %% mystnb={"figure": {"caption": "How far each choice moves the score, with 95% intervals."}, "image": {"alt": "A row for each choice, with a dot for the change and a line at zero."}}
 changes = summary[summary["measure"] == "change"]
