@@ -46,6 +46,12 @@ def test_every_test_of_the_front_page_has_a_run(monkeypatch):
     assert runs - listed == {test.run for test in STUDY.load(Parameters()).tests}
 
 
+@pytest.mark.parametrize("stimuli", ["published", "blimp"])
+def test_a_name_that_is_no_run_gets_the_list(stimuli):
+    with pytest.raises(InputError, match="blimp/published, reading_times/realigned"):
+        STUDY.load(Parameters(stimuli=stimuli))
+
+
 def test_a_run_in_half_precision_is_refused():
     with pytest.raises(InputError, match="Leave dtype as float32"):
         STUDY.load(Parameters(dtype="bfloat16"))

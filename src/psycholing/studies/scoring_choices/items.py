@@ -72,6 +72,9 @@ def load(given: Parameters) -> Tested:
     run = _BUILTIN if given.stimuli == "builtin" else given.stimuli
     if tests := [test for test in catalogue.headline_tests() if test.run == run]:
         return _loaded(tests, given)
+    if not Path(given.stimuli).expanduser().exists():
+        runs = ", ".join(dict.fromkeys(test.run for test in catalogue.headline_tests()))
+        raise InputError(f"There is no file {given.stimuli}. Give one with pairs, or builtin, fresh, {runs}.")
     return _loaded([_own_pairs()], given, stimuli=given.stimuli)
 
 
