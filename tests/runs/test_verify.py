@@ -36,10 +36,10 @@ ONE_OF_EACH_STUDY = list({run.record["experiment"]: run for run in sorted(KINDS,
 @pytest.fixture(params=KINDS, ids=name_of)
 def run(request, tmp_path, monkeypatch):
     """A copy in a store of its own. No model scores it again, so any failure comes from the other checks."""
-    study, scores = catalogue.study(request.param.record["experiment"]), {}
+    study_of, scores = catalogue.study, {}
     if "scores" in request.param.record["tables"]:
         scores["scores"] = request.param.table("scores")
-    monkeypatch.setattr(catalogue, "study", lambda _: replace(study, score=lambda *_: scores))
+    monkeypatch.setattr(catalogue, "study", lambda name: replace(study_of(name), score=lambda *_: scores))
     monkeypatch.setattr(verify, "_scorer_of", lambda *_: None)
     monkeypatch.setattr(verify, "_compare_scores", lambda *_: "not scored again in this test")
     return store.read_run(shutil.copytree(request.param.folder, tmp_path.joinpath(*request.param.folder.parts[-3:])))
