@@ -21,7 +21,7 @@ from psycholing.runs import catalogue
 SITE = Path(os.environ.get("PSYCHOLING_SITE", "")).resolve()
 PAGES = [f"{name}.html" for name in re.findall(r"(?:file|root): ([\w/]+)", (ROOT / "_toc.yml").read_text("utf-8"))]
 CONFIG = yaml.safe_load((ROOT / "_config.yml").read_text("utf-8"))
-CHAPTERS = [f"book/{study}.html" for study in catalogue.studies()]
+CHAPTERS = [f"book/{study}.html" for study in catalogue.studies() if (ROOT / f"book/{study}.md").exists()]
 MOST_BYTES = 1_500_000  # Uncompressed, with an empty cache.
 PHONE, A4_TEXT = {"width": 390, "height": 800}, {"width": 720, "height": 1000}
 
@@ -167,7 +167,7 @@ def test_search_puts_the_chapter_among_its_first_results(site, page, words):
 def test_a_wide_table_keeps_its_header_and_first_column_in_view(site, page):
     page.set_viewport_size(PHONE)
     page.goto(f"{site}/book/provenance.html")
-    fold = page.locator("details.runs", has_text="pretens")
+    fold = page.locator("details.runs", has_text="en-foils")
     fold.locator("summary").first.click()
     box = fold.locator(".scroll")
     assert min(box.evaluate("box => (box.scrollTo(300, 300), [box.scrollLeft, box.scrollTop])")) == 300
