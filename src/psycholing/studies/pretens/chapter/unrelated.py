@@ -7,8 +7,9 @@ from IPython.display import HTML
 
 from psycholing.report import stats
 from psycholing.report.cells import cell
-from psycholing.report.models import LADDERS, of_book
+from psycholing.report.models import of_book
 from psycholing.report.tables import claim
+from psycholing.studies.pretens.chapter.foils import LARGEST
 from psycholing.studies.pretens.chapter.stored import judged_pairs, show
 from psycholing.studies.pretens.items.unrelated import BARE, CONSTRUCTIONS, WORDINGS
 
@@ -61,7 +62,7 @@ class Unrelated:
         """The predictions of `builtin/predictions.md`, of which the fifth failed."""
         for frame in CONSTRUCTIONS | WORDINGS | BARE:
             claim(self.share("foil", frame).high < 0.25, f"a member beats a foil with {frame}")
-        for *_, largest in LADDERS.values():
+        for largest in LARGEST:
             claim(self.share("foil", model=largest).high < 0.5, f"so it does in {largest}")
         claim(abs(self.share("foil").estimate - self.share("foil", *BARE).estimate) < 0.03, "and with no construction")
         for model in self.rows["model"].unique():
