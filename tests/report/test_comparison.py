@@ -50,6 +50,13 @@ def test_other_estimators_agree_with_scipy(suites):
     assert ours[1:3] == pytest.approx(resampled, abs=0.01)
 
 
+def test_a_tenfold_size_is_worth_the_slope_of_a_regression_with_an_intercept_for_each_family(suites):
+    millions = {"DistilGPT-2": 82, "GPT-2": 124, "GPT-2 large": 774, "Pythia-70M": 70, "Pythia-410M": 405}
+    design = [[np.log10(size), "GPT" in name, "Pythia" in name] for name, size in millions.items()]
+    slopes = np.linalg.lstsq(design, [suite_means(suites, name) for name in millions])[0][0]
+    assert suites.per_tenfold() == pytest.approx((slopes.mean(), *ttest_1samp(slopes, 0).confidence_interval(), 12))
+
+
 def test_findings_name_families_and_only_the_books_models(suites):
     assert suites.steps == {"GPT-2": ("DistilGPT-2", "GPT-2 large"), "Pythia": ("Pythia-70M", "Pythia-410M")}
     assert (suites.gaining(), suites.losing()) == (["GPT-2"], ["Pythia"])

@@ -11,7 +11,7 @@ from psycholing.overview.evaluation import Evaluation
 from psycholing.report.cells import cell
 from psycholing.report.comparison import number_format
 from psycholing.report.headline import Headline, plot_by_size, plot_checkpoints
-from psycholing.report.models import KNOWN, of_book
+from psycholing.report.models import MILLIONS, of_book
 from psycholing.report.page import Block, Picture, Table, write_page
 from psycholing.report.provenance import signatures
 
@@ -78,7 +78,7 @@ def _summary(headlines: Sequence[Headline], labels: dict[str, str]) -> Table:
 def _by_size(headlines: Sequence[Headline], evaluation: Evaluation) -> Picture:
     shown = list(evaluation.settings)
     shown = shown if len(shown) <= _MOST_MARKS else shown[-1:]
-    sizes = {model.label: model.millions * 10**6 for model in KNOWN.values()}
+    sizes = {label: millions * 10**6 for label, millions in MILLIONS.items()}
     sizes |= {model: evaluation.settings[model]["parameter_count"] for model in shown}
     return Picture(plot_by_size(headlines, sizes), f"Scores against size. Open marks show {', '.join(shown)}.")
 

@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self
 
+import numpy as np
 import pandas as pd
 
 from psycholing.report import stats
-from psycholing.report.models import BOOK, LADDERS, in_order, step_name
+from psycholing.report.models import BOOK, LADDERS, MILLIONS, in_order, step_name
 from psycholing.report.stats import Estimate
 
 Estimator = Callable[..., Estimate]
@@ -96,11 +97,7 @@ class Comparison:
 
     def difference(self, first: str, second: str) -> Estimate:
         """The first less the second, on the items that both have."""
-        keys = list(self.item)
-        subtracted = self._rows_by_name[second][keys].assign(subtracted=self._rows_by_name[second][self.value])
-        both = self._rows_by_name[first].merge(subtracted, on=keys, validate="one_to_one")
-        differences = both[self.value].astype(float) - both["subtracted"].astype(float)
-        return (self.for_differences or self.estimator)(differences, *self._units(both))
+        return self._weighted_sum([first, second], [1, -1])
 
     def leads(self, rival: str) -> pd.DataFrame:
         """By `model`: its score less the rival's."""
@@ -130,6 +127,16 @@ class Comparison:
         steps = [step_name(*step) for step in self.steps.values()]
         return _estimates(map(self.gain, self.steps), family=list(self.steps), step=steps)
 
+    def per_tenfold(self) -> Estimate:
+        """What ten times the size adds: the slope of the score on the logarithm of size, within families.
+
+        As every interval here, this one takes the models as given, and resamples only the items.
+        """
+        sizes = pd.Series({model: np.log10(MILLIONS[model]) for model in self.models if model in BOOK})
+        families = {model: family for family, ladder in LADDERS.items() for model in ladder}
+        centred = sizes - sizes.groupby(families).transform("mean")
+        return self._weighted_sum(list(centred.index), centred / (centred**2).sum())
+
     def gaining(self) -> list[str]:
         """The families whose gain has its whole interval above zero."""
         return [family for family in self.steps if self.gain(family).low > 0]
@@ -144,6 +151,16 @@ class Comparison:
     @cached_property
     def _known_scores(self) -> dict[str, Estimate]:
         return {}
+
+    def _weighted_sum(self, names: Sequence[str], weights: Iterable[float]) -> Estimate:
+        """Of their scores, item by item, on the items that all of them have."""
+        keys = list(self.item)
+        rows = self._rows_by_name[names[0]].assign(weighted_sum=0.0)
+        for name, weight in zip(names, weights, strict=True):
+            own = self._rows_by_name[name]
+            rows = rows.merge(own[keys].assign(term=weight * own[self.value].astype(float)), on=keys, validate="1:1")
+            rows["weighted_sum"] += rows.pop("term")
+        return (self.for_differences or self.estimator)(rows["weighted_sum"], *self._units(rows))
 
     def _units(self, rows: pd.DataFrame) -> list[pd.Series]:
         return [rows[column] for column in self.over]

@@ -44,6 +44,7 @@ LADDERS = {
     family: [model.label for model in KNOWN.values() if model.family == family]
     for family in ("GPT-2", "Pythia", "SmolLM2")
 }
+MILLIONS = {model.label: model.millions for model in KNOWN.values()}
 # The two smallest of each family, which are cheap enough for secondary analyses.
 SIX = [model.label for model in KNOWN.values() if model.group == "small"]
 
