@@ -32,7 +32,7 @@ FRAMES = {
     "labelled": "Sentence: {}",
 }
 _BUILTIN = "selectional_restrictions/builtin"
-_FRESH = Path(__file__).with_name("builtin") / "fresh.csv"
+FRESH, CONTROLS = (Path(__file__).with_name("builtin") / f"{name}.csv" for name in ("fresh", "controls"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,18 +64,20 @@ class Tested:
 
 
 def load(given: Parameters) -> Tested:
-    """`stimuli` names a run of the front page, as `blimp/published` does, our `fresh` pairs, or a file of pairs."""
+    """`stimuli` names a run of the front page, as `blimp/published` does, our `fresh` pairs or `controls`, or a file."""
     if given.dtype != "float32":
         raise InputError("Half precision is one of the choices, and is compared with float32. Leave dtype as float32.")
     if given.stimuli == "fresh":
         return _fresh_pairs(given)
+    if given.stimuli == "controls":
+        return _loaded([_plain_pairs("Controls")], given, stimuli=str(CONTROLS))
     run = _BUILTIN if given.stimuli == "builtin" else given.stimuli
     if tests := [test for test in catalogue.headline_tests() if test.run == run]:
         return _loaded(tests, given)
     if not Path(given.stimuli).expanduser().exists():
         runs = ", ".join(dict.fromkeys(test.run for test in catalogue.headline_tests()))
-        raise InputError(f"There is no file {given.stimuli}. Give one with pairs, or builtin, fresh, {runs}.")
-    return _loaded([_own_pairs()], given, stimuli=given.stimuli)
+        raise InputError(f"There is no file {given.stimuli}. Give one with pairs, or builtin, fresh, controls, {runs}.")
+    return _loaded([_plain_pairs("Your pairs")], given, stimuli=given.stimuli)
 
 
 def _loaded(tests: list[HeadlineTest], given: Parameters, **more: str) -> Tested:
@@ -87,7 +89,7 @@ def _loaded(tests: list[HeadlineTest], given: Parameters, **more: str) -> Tested
 def _fresh_pairs(given: Parameters) -> Tested:
     """Each pair in each `frame`, as an item of its own."""
     [blimp] = catalogue.study("blimp").tests
-    tested = _loaded([replace(blimp, name="Fresh pairs")], given, stimuli=str(_FRESH))
+    tested = _loaded([replace(blimp, name="Fresh pairs")], given, stimuli=str(FRESH))
     pairs: Any = tested.items
     framed = [
         pairs.table.assign(
@@ -101,12 +103,12 @@ def _fresh_pairs(given: Parameters) -> Tested:
     return replace(tested, items=replace(pairs, table=pd.concat(framed, ignore_index=True)))
 
 
-def _own_pairs() -> HeadlineTest:
+def _plain_pairs(name: str) -> HeadlineTest:
     """BLiMP's test, with pairs for its units, as a file need have no paradigms."""
     [blimp] = catalogue.study("blimp").tests
     return replace(
         blimp,
-        name="Your pairs",
+        name=name,
         units="pairs",
         compare=lambda *tables: replace(
             blimp.compare(*tables), estimator=stats.wilson, over=(), for_differences=stats.t_mean
