@@ -3,7 +3,7 @@ root: book/index
 parts:
   - caption: Background
     chapters:
-      - {file: book/methods, sections: [{file: notebooks/methods}, {file: notebooks/scoring_choices}]}
+      - {file: book/methods, sections: [{file: notebooks/methods}]}
   - caption: Five studies, re-tested
     chapters:
       - {file: book/center_embedding, sections: [{file: notebooks/center_embedding}]}
@@ -19,8 +19,9 @@ parts:
       - {file: book/blimp, sections: [{file: notebooks/blimp}]}
       - {file: book/reading_times, sections: [{file: notebooks/reading_times}]}
       - {file: book/garden_paths, sections: [{file: notebooks/garden_paths}]}
-  - caption: Conclusions
+  - caption: Across the tests
     chapters:
+      - {file: book/scoring_choices, sections: [{file: notebooks/scoring_choices}]}
       - file: book/conclusions
   - caption: Manual
     chapters:

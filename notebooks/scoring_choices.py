@@ -11,7 +11,7 @@
 # %% [markdown]
 # # Scoring choices, for one model
 #
-# Tools for scoring sentences differ in small ways that papers seldom report. One puts a start token before the text,
+# Tools for scoring sentences differ in small ways that easily go unreported. One puts a start token before the text,
 # and another doesn't. One adds up the tokens' surprisals, and another averages them. How far does that move a score?
 #
 # To test another model, change `model` below and run all the cells. To check a result of your own, set `stimuli`.
@@ -104,7 +104,8 @@ my_scores.assign(right=my_scores["good"] < my_scores["bad"]).round(2)
 # `"builtin"` is our test of words that fit a verb. Its items are model-written, and not normed with people. The front
 # page's other runs are `center_embedding/swap`, `grammar_frames/agreement`, `pretens/en-pairs`, `trip/stories`,
 # `syntaxgym/published`, `blimp/published`, `reading_times/realigned` and `reading_times/devarda`. `"fresh"` has
-# model-written pairs in BLiMP's patterns, each one bare and in three frames.
+# model-written pairs in BLiMP's patterns, each one bare and in three frames. `"controls"` has pairs that were
+# written so that a choice would matter.
 #
 # A table of your own (CSV, TSV or Excel) has the columns `good` and `bad`, or `prefix`, `expected` and `anomalous`.
 
@@ -140,7 +141,8 @@ plot_estimates(changes, "Change in score", row="choice", series="test", baseline
 # ## Save
 #
 # The tables go to the folder `output`, with a record of how they were made. Half precision varies a little between
-# machines. To repeat every test of the front page, run `psycholing run scoring_choices --model NAME`.
+# machines. The book's chapter on scoring choices has the same changes for GPT-2: yours should agree. To add a model to
+# that chapter, run `psycholing run scoring_choices --model NAME`.
 
 # %%
 save_run(output, tables, stimuli=items.table, settings=tables["scores"].attrs)

@@ -46,13 +46,20 @@ def styled() -> Iterator[None]:
 
 @styled()
 def new_figure(
-    rows: int = 1, columns: int = 1, *, height: float = 3.2, sharex: bool = True, sharey: bool = True
+    rows: int = 1,
+    columns: int = 1,
+    *,
+    height: float = 3.2,
+    height_ratios: Sequence[float] | None = None,
+    sharex: bool = True,
+    sharey: bool = True,
 ) -> tuple[Figure, list[Axes]]:
     """A figure in the book's style, and its axes row by row. A notebook shows it once, when returned."""
     figure, axes = plt.subplots(
         rows,
         columns,
         figsize=(WIDTH, height),
+        height_ratios=height_ratios,
         sharex=sharex,
         sharey=sharey,
         squeeze=False,

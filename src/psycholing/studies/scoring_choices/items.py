@@ -64,7 +64,7 @@ class Tested:
 
 
 def load(given: Parameters) -> Tested:
-    """`stimuli` names a run of the front page, as `blimp/published` does, our `fresh` pairs or `controls`, or a file."""
+    """`stimuli` is a run of the front page, such as `blimp/published`, or `fresh`, `controls` or a file."""
     if given.dtype != "float32":
         raise InputError("Half precision is one of the choices, and is compared with float32. Leave dtype as float32.")
     if given.stimuli == "fresh":

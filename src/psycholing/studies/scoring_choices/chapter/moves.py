@@ -1,0 +1,148 @@
+"""The front page's tests: how far each choice moves them, and which models change places."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import pandas as pd
+from IPython.display import HTML
+from matplotlib.figure import Figure
+
+from psycholing.report.cells import cell
+from psycholing.report.headline import Headline
+from psycholing.report.models import of_book
+from psycholing.report.stats import Estimate, pick
+from psycholing.report.tables import claim, show_table
+from psycholing.runs.store import load_table
+from psycholing.studies.scoring_choices.chapter import figure
+from psycholing.studies.scoring_choices.chapter.stored import SINGLE, Rescored, Test
+from psycholing.studies.scoring_choices.items import BOOK
+
+VARIANTS = ["swap", "agreement", "builtin", "pretens", "trip", "syntaxgym", "blimp", "reading", "n400"]
+AGREEMENT, FIT, SUITES, BLIMP = "Agreement", "Words that fit the verb", "Syntactic expectations", "Grammar (BLiMP)"
+_SMALLEST, _FRAGILE = "Pythia-70M", {"Pythia-70M", "Pythia-160M"}
+_UNITS = "In percentage points, but for the last two tests, which are in nats a word."
+
+
+@dataclass(frozen=True)
+class Moves:
+    tests: dict[str, Test]
+
+    @classmethod
+    def stored(cls, headlines: Mapping[str, Headline]) -> Self:
+        tests = {}
+        for variant in VARIANTS:
+            for name, values in load_table("scoring_choices", "values", variant).groupby("test", sort=False):
+                headline = headlines[str(name)]
+                tests[headline.phenomenon] = Test(headline, Rescored.like(headline.comparison, values))
+        return cls(tests)
+
+    def __getitem__(self, test: str) -> Rescored:
+        return self.tests[test].rescored
+
+    @property
+    def rivalling_size(self) -> list[str]:
+        """The tests on which a choice moves the median model as far as a tenfold size does."""
+        return [name for name, test in self.tests.items() if test.choice_rivals_size]
+
+    def change(self, test: str, model: str, choice: str) -> Estimate:
+        return pick(self[test].changes, model=model, choice=choice)
+
+    def cost_to_smallest(self, choice: str) -> float:
+        """On SyntaxGym, in points."""
+        return -100 * self.change(SUITES, _SMALLEST, choice).estimate
+
+    @property
+    def tenfold_on_suites(self) -> float:
+        return 100 * self.tests[SUITES].tenfold.estimate
+
+    def plot(self) -> Figure:
+        return figure.plot(list(self.tests.values()))
+
+    def table(self) -> HTML:
+        rows = [
+            {
+                "Test": name,
+                "Median move": test.cell(test.rescored.median_move()),
+                "Without half precision": test.cell(test.rescored.median_move("half")),
+                "Tenfold size": test.cell(test.tenfold, "+"),
+                "Best shortcut, less chance": test.cell(test.shortcut_lead, "+"),
+            }
+            for name, test in self.tests.items()
+        ]
+        return show_table(pd.DataFrame(rows), "choices_moves", f"The values of the figure. {_UNITS}")
+
+    def choices_table(self) -> HTML:
+        rows = []
+        for name, test in self.tests.items():
+            medians = of_book(test.rescored.changes).groupby("choice")["estimate"].median()
+            rows.append({"Test": name} | {label: test.cell(medians[choice], "+") for choice, label in SINGLE.items()})
+        note = f"The median of the models' changes. {_UNITS}"
+        return show_table(pd.DataFrame(rows), "choices_medians", note)
+
+    def models_table(self) -> HTML:
+        labels = SINGLE | {"start_and_mean": "Start token and mean"}
+        rows = [
+            {"Test": name, "Model": model}
+            | {label: test.cell(self.change(name, model, choice), "+") for choice, label in labels.items()}
+            for name, test in self.tests.items()
+            for model in test.rescored.outcomes.models
+        ]
+        note = f"Each change from the book's way of scoring, with its paired 95% interval. {_UNITS}"
+        return show_table(pd.DataFrame(rows), "choices_changes", note)
+
+    @property
+    def places(self) -> pd.DataFrame:
+        """By test, counts of the pairs of models."""
+        counts = {}
+        for name, test in self.tests.items():
+            reversals = test.rescored.reversals
+            counts[name] = {
+                "Pairs of models": len(test.rescored.pairs),
+                "Change places": reversals["pair"].nunique(),
+                "Without half precision": reversals.query("choice != 'half'")["pair"].nunique(),
+                "Clear both ways": reversals.query("clear")["pair"].nunique(),
+            }
+        return pd.DataFrame(counts).T
+
+    def places_table(self) -> HTML:
+        counts = pd.concat([self.places, self.places.sum().to_frame("All").T])
+        note = "A pair counts once if any single choice reverses it. A tie is no reversal."
+        return show_table(counts.map(cell).reset_index(names="Test"), "choices_places", note)
+
+    def check(self) -> None:
+        for name, test in self.tests.items():
+            again = of_book(test.rescored.under[BOOK].scores())
+            first = again["model"].map(lambda model, test=test: test.headline.comparison.score(model).estimate)
+            claim((again["estimate"] - first).abs().max() < 1e-4, f"the book's way repeats the front page on {name}")
+        self._check_against_size()
+        self._check_choices()
+        places = self.places
+        claim(places["Clear both ways"].sum() == 1, "one reversal is clear both ways")
+        claim(
+            self[SUITES].reversals.query("clear")["choice"].tolist() == ["half"], "it is half precision's, on SyntaxGym"
+        )
+        most = {"Subject relatives", "Reading times", "Brain response (N400)"}
+        claim(set(places["Change places"].nlargest(3).index) == most, "places change most on these three tests")
+
+    def _check_against_size(self) -> None:
+        size = self.tests[SUITES].tenfold
+        claim(-self.change(SUITES, _SMALLEST, "start").high > size.high, "the start token clearly outweighs size there")
+        of_meaning = {"Object relatives", FIT, "Category and member", "Impossible stories"}
+        claim(not of_meaning & {*self.rivalling_size}, "size is worth more on the four tests that need meaning")
+        claim(AGREEMENT in self.rivalling_size, "a choice rivals size on agreement")
+        unclear = {name for name, test in self.tests.items() if test.tenfold.low < 0 < test.tenfold.high}
+        claim(
+            unclear == {"Subject relatives", "Brain response (N400)"} <= {*self.rivalling_size}, "size is idle on two"
+        )
+        worth_more = [name for name, test in self.tests.items() if test.shortcut_lead > abs(test.tenfold.estimate)]
+        claim(worth_more == [FIT, "Category and member", BLIMP, "Reading times"], "a shortcut outweighs size on four")
+
+    def _check_choices(self) -> None:
+        for test in (FIT, BLIMP, "Reading times"):
+            claim((self[test].change("mean")["high"] < 0).all(), f"the mean clearly lowers every model on {test}")
+        for test in (FIT, SUITES, BLIMP):
+            half = self[test].change("half")["estimate"]
+            claim(set(half.index[half.abs() > 0.05]) == _FRAGILE, f"half precision harms two small Pythias on {test}")
+        starts = [self[test].change("start")["estimate"].median() for test in (SUITES, "Object relatives")]
+        claim(starts[0] < 0 < starts[1], "leaving out the start token lowers one test and raises another")
