@@ -287,6 +287,15 @@ def test_a_panels_link_brings_the_same_number_into_view(site, page):
         expect(cells.first, link.text).to_be_in_viewport()
 
 
+def test_the_readmes_findings_are_those_of_the_front_page():
+    findings = (ROOT / "README.md").read_text("utf-8").partition("## Findings")[2].partition("The site's")[0]
+    front = " ".join(parsed("book/index.html").select_one("article").get_text().split())
+    headlines = re.findall(r"\*\*(.+?)\*\*", findings)
+    figures = re.findall(r"[\d.]+%? to [\d.]*\d%?|\d+%|\d+ points|adds \d+", findings)
+    assert len(headlines) == 4 and len(figures) > 4
+    assert [words for words in headlines + figures if words not in front] == []
+
+
 def test_the_evidence_says_what_a_runs_name_and_columns_mean(site, page):
     page.goto(f"{site}/book/reading_times.html")
     fold = page.locator("details.evidence", has=page.get_by_text("gains.csv", exact=True)).first
