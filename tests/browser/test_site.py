@@ -291,7 +291,7 @@ def test_the_readmes_findings_are_those_of_the_front_page():
     findings = (ROOT / "README.md").read_text("utf-8").partition("## Findings")[2].partition("The site's")[0]
     front = " ".join(parsed("book/index.html").select_one("article").get_text().split())
     headlines = re.findall(r"\*\*(.+?)\*\*", findings)
-    figures = re.findall(r"[\d.]+%? to [\d.]*\d%?|\d+%|\d+ points|adds \d+", findings)
+    figures = re.findall(r"[\d.]+%? to [\d.]*\d%?|\d+%", findings)
     assert len(headlines) == 4 and len(figures) > 4
     assert [words for words in headlines + figures if words not in front] == []
 

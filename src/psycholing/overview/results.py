@@ -55,6 +55,8 @@ class Results:
         for rival in (FREQUENCY, SHORT_CONTEXT):
             claim(tests[BLIMP].ahead_of(rival) == BOOK, f"on BLiMP, all the models beat {rival}")
         claim((tests.scores(CATEGORY)["estimate"] <= self.commoner_noun).sum() == 5, "a rule matches five models")
+        below = tests.scores("Subject relatives")["high"] < 1 / 2
+        claim(below.all(), "on subject relatives, every model is far below chance")
         for_all = {name for name in tests.headlines if tests[name].gaining() == list(LADDERS)}
         of_meaning = {"Words that fit the verb", CATEGORY, "Impossible stories", "Object relatives"}
         claim(for_all == of_meaning, "all three families gain on just these four tests")

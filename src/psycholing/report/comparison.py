@@ -132,10 +132,8 @@ class Comparison:
 
         As every interval here, this one takes the models as given, and resamples only the items.
         """
-        sizes = pd.Series({model: np.log10(MILLIONS[model]) for model in self.models if model in BOOK})
-        families = {model: family for family, ladder in LADDERS.items() for model in ladder}
-        centred = sizes - sizes.groupby(families).transform("mean")
-        return self._weighted_sum(list(centred.index), centred / (centred**2).sum())
+        weights = tenfold_weights(self.models)
+        return self._weighted_sum(list(weights.index), weights)
 
     def gaining(self) -> list[str]:
         """The families whose gain has its whole interval above zero."""
@@ -164,6 +162,14 @@ class Comparison:
 
     def _units(self, rows: pd.DataFrame) -> list[pd.Series]:
         return [rows[column] for column in self.over]
+
+
+def tenfold_weights(models: Iterable[str]) -> pd.Series:
+    """For those that are the book's. The sum of their scores with these weights is `Comparison.per_tenfold`."""
+    sizes = pd.Series({model: np.log10(MILLIONS[model]) for model in models if model in BOOK})
+    families = {model: family for family, ladder in LADDERS.items() for model in ladder}
+    centred = sizes - sizes.groupby(families).transform("mean")
+    return centred / (centred**2).sum()
 
 
 def with_two_words(rows: pd.DataFrame) -> pd.DataFrame:

@@ -1,11 +1,14 @@
 """Moves and changes of place, on outcomes that are small enough to count by hand."""
 
+import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
 
 from psycholing.report import stats
 from psycholing.report.comparison import Comparison
+from psycholing.report.models import BOOK
+from psycholing.studies.scoring_choices.chapter.fresh import shortfall
 from psycholing.studies.scoring_choices.chapter.stored import Rescored
 from psycholing.studies.scoring_choices.items import CHOICES
 
@@ -43,3 +46,13 @@ def test_the_median_is_of_the_books_models(rescored):
 def test_a_tie_is_no_reversal_and_a_lead_of_one_item_is_no_clear_one(rescored):
     pair = ("GPT-2", "Pythia-70M")
     assert rescored.reversals.to_numpy().tolist() == [[pair, "space", False], [pair, "mean", True]]
+
+
+def test_the_shortfall_is_the_difference_of_the_two_figures_beside_it():
+    values = pd.MultiIndex.from_product([BOOK, range(80)], names=["model", "item"]).to_frame(index=False)
+    right = np.random.default_rng(0).integers(2, size=(len(values), len(CHOICES)))
+    values = values.assign(paradigm=values["item"] // 4, **dict(zip(CHOICES, right.T, strict=True)))
+    pairs = Rescored.like(Comparison(values, "book", stats.t_mean, ["paradigm"]), values)
+    estimate = shortfall(pairs)
+    assert estimate.estimate == approx(pairs.under["book"].per_tenfold().estimate - pairs.median_move())
+    assert estimate.n == 20 and estimate.low < estimate.high

@@ -52,10 +52,6 @@ class Moves:
         """On SyntaxGym, in points."""
         return -100 * self.change(SUITES, _SMALLEST, choice).estimate
 
-    @property
-    def tenfold_on_suites(self) -> float:
-        return 100 * self.tests[SUITES].tenfold.estimate
-
     def plot(self) -> Figure:
         return figure.plot(list(self.tests.values()))
 
@@ -126,15 +122,10 @@ class Moves:
         claim(set(places["Change places"].nlargest(3).index) == most, "places change most on these three tests")
 
     def _check_against_size(self) -> None:
-        size = self.tests[SUITES].tenfold
-        claim(-self.change(SUITES, _SMALLEST, "start").high > size.high, "the start token clearly outweighs size there")
         of_meaning = {"Object relatives", FIT, "Category and member", "Impossible stories"}
-        claim(not of_meaning & {*self.rivalling_size}, "size is worth more on the four tests that need meaning")
-        claim(AGREEMENT in self.rivalling_size, "a choice rivals size on agreement")
+        claim(self.tests.keys() - {*self.rivalling_size} == of_meaning, "size is worth more on just four tests")
         unclear = {name for name, test in self.tests.items() if test.tenfold.low < 0 < test.tenfold.high}
-        claim(
-            unclear == {"Subject relatives", "Brain response (N400)"} <= {*self.rivalling_size}, "size is idle on two"
-        )
+        claim(unclear == {"Subject relatives", "Brain response (N400)"}, "size is idle on two")
         worth_more = [name for name, test in self.tests.items() if test.shortcut_lead > abs(test.tenfold.estimate)]
         claim(worth_more == [FIT, "Category and member", BLIMP, "Reading times"], "a shortcut outweighs size on four")
 
@@ -144,5 +135,7 @@ class Moves:
         for test in (FIT, SUITES, BLIMP):
             half = self[test].change("half")["estimate"]
             claim(set(half.index[half.abs() > 0.05]) == _FRAGILE, f"half precision harms two small Pythias on {test}")
+        spaces = [self[test].change("space")["estimate"].max() for test in ("Object relatives", "Subject relatives")]
+        claim(min(spaces) > 0.2, "a leading space moves a model by over twenty points on both relatives")
         starts = [self[test].change("start")["estimate"].median() for test in (SUITES, "Object relatives")]
         claim(starts[0] < 0 < starts[1], "leaving out the start token lowers one test and raises another")

@@ -61,6 +61,8 @@ class Predictions:
     def check(self) -> None:
         failed = [prediction[0] for prediction, cases in self.cases.items() if not all(cases.values())]
         claim(failed == ["1", "5", "6", "7"], "these four predictions fail")
+        on_grammar = next(iter(self.cases.values()))
+        claim(on_grammar == {AGREEMENT: True, SUITES: False, BLIMP: False}, "the first holds only on agreement")
 
     def _unseen(self, test: str) -> Rescored:
         rescored = self.moves[test]
