@@ -48,10 +48,10 @@ class Controls:
             pairs = self.pairs[self.pairs["paradigm"] == name]
             lowest, *_, highest = formatted(self.changes(name), "+.0f")
             example = " / ".join(pairs.iloc[0][["good", "bad"]])
-            rows.append((SINGLE[choice], example, cell(len(pairs)), lowest, highest))
-        table = pd.DataFrame(rows, columns=["Choice", "A pair: good / bad", "Pairs", "Lowest change", "Highest change"])
+            rows.append((f"{SINGLE[choice]}: {name}", example, cell(len(pairs)), lowest, highest))
+        columns = ["Choice and set", "A pair: good / bad", "Pairs", "Lowest change", "Highest change"]
         note = "Of the book's models, the two whose accuracy changes most each way, in points, with 95% intervals."
-        return show_table(table, "choices_controls", note)
+        return show_table(pd.DataFrame(rows, columns=columns), "choices_controls", note)
 
     def explorer(self) -> HTML:
         tables = {name: load_table("scoring_choices", name, "controls") for name in ("scores", "half_scores")}
