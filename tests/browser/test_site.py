@@ -289,7 +289,7 @@ def test_a_panels_link_brings_the_same_number_into_view(site, page):
 
 def test_the_readmes_findings_are_those_of_the_front_page():
     findings = (ROOT / "README.md").read_text("utf-8").partition("## Findings")[2].partition("The site's")[0]
-    front = " ".join(parsed("book/index.html").select_one("article").get_text().split())
+    front = " ".join(parsed("book/index.html").select_one("article").get_text().replace("’", "'").split())
     headlines = re.findall(r"\*\*(.+?)\*\*", findings)
     figures = re.findall(r"[\d.]+%? to [\d.]*\d%?|\d+%", findings)
     assert len(headlines) == 4 and len(figures) > 4
