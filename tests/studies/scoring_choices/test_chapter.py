@@ -17,7 +17,7 @@ RIGHT = {
     "GPT-2": {"book": 80, "mean": 50, "start": 90, "start_and_mean": 10},
     "Pythia-70M": {"book": 70, "space": 81, "half": 80},
     "SmolLM2-135M": {"book": 20, "boundary": 18},
-    "lab/new": {"book": 0, "half": 100},
+    "SmolLM2-1.7B": {"book": 0, "half": 100},
 }
 
 
@@ -29,7 +29,9 @@ def rescored():
         for item in range(100)
     ]
     values = pd.DataFrame(rows)
-    return Rescored.like(Comparison(values, "book", stats.wilson, for_differences=stats.t_mean), values)
+    return Rescored.like(
+        Comparison(values, "book", stats.wilson, for_differences=stats.t_mean), values, list(RIGHT)[:3]
+    )
 
 
 def test_a_move_is_the_largest_single_change_up_or_down(rescored):
@@ -38,7 +40,7 @@ def test_a_move_is_the_largest_single_change_up_or_down(rescored):
     assert moves["move"].tolist() == approx([0.3, 0.11, 0.02, 1])
 
 
-def test_the_median_is_of_the_books_models(rescored):
+def test_the_median_is_of_the_named_models(rescored):
     assert rescored.median_move() == approx(0.11)
     assert rescored.median_move("mean", "space") == approx(0.1)
 
@@ -52,7 +54,7 @@ def test_the_shortfall_is_the_difference_of_the_two_figures_beside_it():
     values = pd.MultiIndex.from_product([BOOK, range(80)], names=["model", "item"]).to_frame(index=False)
     right = np.random.default_rng(0).integers(2, size=(len(values), len(CHOICES)))
     values = values.assign(paradigm=values["item"] // 4, **dict(zip(CHOICES, right.T, strict=True)))
-    pairs = Rescored.like(Comparison(values, "book", stats.t_mean, ["paradigm"]), values)
+    pairs = Rescored.like(Comparison(values, "book", stats.t_mean, ["paradigm"]), values, BOOK)
     estimate = shortfall(pairs)
     assert estimate.estimate == approx(pairs.under["book"].per_tenfold().estimate - pairs.median_move())
     assert estimate.n == 20 and estimate.low < estimate.high

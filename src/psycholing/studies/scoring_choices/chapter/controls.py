@@ -7,6 +7,7 @@ from psycholing.report import stats
 from psycholing.report.cells import cell, formatted
 from psycholing.report.comparison import Comparison, in_points
 from psycholing.report.explorer import by_condition, explore
+from psycholing.report.models import SIX
 from psycholing.report.tables import claim, show_table
 from psycholing.runs.store import load_table
 from psycholing.studies.scoring_choices.analysis import scores_under
@@ -32,10 +33,10 @@ class Controls:
         self.pairs = our_pairs("controls")
         self.values = values_by("controls", "paradigm")
         paired = Comparison(self.values, BOOK, stats.wilson, for_differences=stats.t_mean)
-        self.sets = {name: Rescored.like(paired, self.values).where(paradigm=name) for name in _AIMED_AT}
+        self.sets = {name: Rescored.like(paired, self.values, SIX).where(paradigm=name) for name in _AIMED_AT}
 
     def changes(self, name: str) -> pd.DataFrame:
-        """For the book's models from lowest to highest, in points, under the choice that the set was written for."""
+        """For the six small models from lowest to highest, in points, under the choice that the set was written for."""
         return in_points(self.sets[name].change(_AIMED_AT[name])).sort_values("estimate")
 
     def largest(self, name: str) -> float:
@@ -50,7 +51,7 @@ class Controls:
             example = " / ".join(pairs.iloc[0][["good", "bad"]])
             rows.append((f"{SINGLE[choice]}: {name}", example, cell(len(pairs)), lowest, highest))
         columns = ["Choice and set", "A pair: good / bad", "Pairs", "Lowest change", "Highest change"]
-        note = "Of the book's models, the two whose accuracy changes most each way, in points, with 95% intervals."
+        note = "Of the six small models, the two whose accuracy changes most each way, in points, with 95% intervals."
         return show_table(pd.DataFrame(rows, columns=columns), "choices_controls", note)
 
     def explorer(self) -> HTML:

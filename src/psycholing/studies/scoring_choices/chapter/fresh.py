@@ -9,6 +9,7 @@ from IPython.display import HTML
 from psycholing.report import stats
 from psycholing.report.cells import formatted
 from psycholing.report.comparison import Comparison, tenfold_weights
+from psycholing.report.models import BOOK as BOOK_MODELS
 from psycholing.report.models import of_book
 from psycholing.report.tables import claim, show_table
 from psycholing.studies.scoring_choices.chapter.stored import SINGLE, Rescored, values_by
@@ -18,7 +19,7 @@ from psycholing.studies.scoring_choices.items import BOOK, FRAMES
 class Fresh:
     def __init__(self) -> None:
         values = values_by("fresh", "frame")
-        pairs = Rescored.like(Comparison(values, BOOK, stats.t_mean, ["paradigm"]), values)
+        pairs = Rescored.like(Comparison(values, BOOK, stats.t_mean, ["paradigm"]), values, BOOK_MODELS)
         self.frames = {frame: pairs.where(frame=frame) for frame in FRAMES}
 
     @property

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from psycholing.report.cells import cell
 from psycholing.report.headline import Headline
-from psycholing.report.models import of_book
+from psycholing.report.models import SIX
 from psycholing.report.stats import Estimate, pick
 from psycholing.report.tables import claim, show_table
 from psycholing.runs.store import load_table
@@ -20,6 +20,7 @@ from psycholing.studies.scoring_choices.items import BOOK
 
 VARIANTS = ["swap", "agreement", "builtin", "pretens", "trip", "syntaxgym", "blimp", "reading", "n400"]
 AGREEMENT, FIT, SUITES, BLIMP = "Agreement", "Words that fit the verb", "Syntactic expectations", "Grammar (BLiMP)"
+_MODELS = [*SIX, "Pythia-1.4B"]
 _SMALLEST, _FRAGILE = "Pythia-70M", {"Pythia-70M", "Pythia-160M"}
 _UNITS = "In percentage points, but for the last two tests, which are in nats a word."
 
@@ -34,7 +35,7 @@ class Moves:
         for variant in VARIANTS:
             for name, values in load_table("scoring_choices", "values", variant).groupby("test", sort=False):
                 headline = headlines[str(name)]
-                tests[headline.phenomenon] = Test(headline, Rescored.like(headline.comparison, values))
+                tests[headline.phenomenon] = Test(headline, Rescored.like(headline.comparison, values, _MODELS))
         return cls(tests)
 
     def __getitem__(self, test: str) -> Rescored:
@@ -71,7 +72,7 @@ class Moves:
     def choices_table(self) -> HTML:
         rows = []
         for name, test in self.tests.items():
-            medians = of_book(test.rescored.changes).groupby("choice")["estimate"].median()
+            medians = {choice: test.rescored.change(choice)["estimate"].median() for choice in SINGLE}
             rows.append({"Test": name} | {label: test.cell(medians[choice], "+") for choice, label in SINGLE.items()})
         note = f"The median of the models' changes. {_UNITS}"
         return show_table(pd.DataFrame(rows), "choices_medians", note)
@@ -108,9 +109,9 @@ class Moves:
 
     def check(self) -> None:
         for name, test in self.tests.items():
-            again = of_book(test.rescored.under[BOOK].scores())
-            first = again["model"].map(lambda model, test=test: test.headline.comparison.score(model).estimate)
-            claim((again["estimate"] - first).abs().max() < 1e-4, f"the book's way repeats the front page on {name}")
+            first, again = test.headline.comparison, test.rescored.under[BOOK]
+            gaps = [again.score(model).estimate - first.score(model).estimate for model in SIX]
+            claim(max(map(abs, gaps)) < 1e-4, f"the book's way repeats the front page on {name}")
         self._check_against_size()
         self._check_choices()
         places = self.places
@@ -123,7 +124,8 @@ class Moves:
 
     def _check_against_size(self) -> None:
         of_meaning = {"Object relatives", FIT, "Category and member", "Impossible stories"}
-        claim(self.tests.keys() - {*self.rivalling_size} == of_meaning, "size is worth more on just four tests")
+        claim(self.tests.keys() - {*self.rivalling_size} == of_meaning | {BLIMP}, "size is worth more on five")
+        claim(self[BLIMP].median_move() > self.tests[BLIMP].tenfold.low, "on BLiMP the two are close")
         unclear = {name for name, test in self.tests.items() if test.tenfold.low < 0 < test.tenfold.high}
         claim(unclear == {"Subject relatives", "Brain response (N400)"}, "size is idle on two")
         worth_more = [name for name, test in self.tests.items() if test.shortcut_lead > abs(test.tenfold.estimate)]

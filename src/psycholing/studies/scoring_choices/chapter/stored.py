@@ -1,5 +1,6 @@
 """A test under every choice, which all the sections read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -10,8 +11,6 @@ import pandas as pd
 from psycholing.report.cells import Cell, cell
 from psycholing.report.comparison import CHANCE, Comparison
 from psycholing.report.headline import Headline
-from psycholing.report.models import BOOK as BOOK_MODELS
-from psycholing.report.models import of_book
 from psycholing.report.stats import Estimate
 from psycholing.runs.store import load_table
 from psycholing.studies.scoring_choices.items import BOOK, CHOICES, Parameters, load
@@ -31,14 +30,15 @@ class Rescored:
     """The rows of `outcomes` have a `choice` as well as a `model`."""
 
     outcomes: Comparison
+    named: Sequence[str]  # The models that findings are about, so that a run of any other can't change those.
 
     @classmethod
-    def like(cls, comparison: Comparison, values: pd.DataFrame) -> Self:
+    def like(cls, comparison: Comparison, values: pd.DataFrame, named: Sequence[str]) -> Self:
         """From a test's rows of the stored `values`, with the estimator and the units of its own `comparison`."""
         keys = [column for column in values if column not in CHOICES]
         rows = values.melt(keys, list(CHOICES), "choice", "value").dropna(subset="value")
         rows.attrs = values.attrs
-        return cls(replace(comparison, rows=rows, value="value", rivals=()))
+        return cls(replace(comparison, rows=rows, value="value", rivals=()), named)
 
     def where(self, kept: pd.Series | None = None, **equal: object) -> Self:
         return replace(self, outcomes=self.outcomes.where(kept, **equal))
@@ -55,8 +55,8 @@ class Rescored:
         return pd.concat(parts, names=["model", "choice"]).reset_index()
 
     def change(self, choice: str) -> pd.DataFrame:
-        """Of the book's models, which are its index."""
-        return of_book(self.changes[self.changes["choice"] == choice]).set_index("model")
+        """Of the named models, which are its index."""
+        return self._of_named(self.changes[self.changes["choice"] == choice]).set_index("model")
 
     def moves(self, *without: str) -> pd.DataFrame:
         """By `model`: the single `choice` that changes its score most, and the size of that `move`."""
@@ -65,12 +65,12 @@ class Rescored:
         return changes.loc[changes.groupby("model", sort=False)["move"].idxmax()]
 
     def median_move(self, *without: str) -> float:
-        """Of the book's models."""
-        return of_book(self.moves(*without))["move"].median()
+        """Of the named models."""
+        return self._of_named(self.moves(*without))["move"].median()
 
     @cached_property
     def pairs(self) -> list[tuple[str, str]]:
-        return list(combinations([model for model in self.outcomes.models if model in BOOK_MODELS], 2))
+        return list(combinations([model for model in self.outcomes.models if model in self.named], 2))
 
     @cached_property
     def reversals(self) -> pd.DataFrame:
@@ -82,6 +82,9 @@ class Rescored:
             if self._lead(pair, BOOK) * self._lead(pair, choice) < 0
         ]
         return pd.DataFrame(rows, columns=["pair", "choice", "clear"]).astype({"clear": bool})
+
+    def _of_named(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table[table["model"].isin(self.named)]
 
     def _changes_of(self, model: str) -> pd.DataFrame:
         own = self.outcomes.where(model=model)
