@@ -11,7 +11,7 @@ from psycholing.studies.consequences.analysis import PLAIN
 from psycholing.studies.garden_paths import chapter as garden_paths
 from psycholing.studies.garden_paths.chapter.effects import GARDEN_PATHS
 from psycholing.studies.pretens.chapter.baselines import COMMONER_NOUN
-from psycholing.studies.scoring_choices import chapter as scoring_choices
+from psycholing.studies.scoring_choices.chapter.fresh import Fresh
 from psycholing.studies.scoring_choices.chapter.moves import BLIMP
 
 CATEGORY = "Category and member"
@@ -20,7 +20,7 @@ CATEGORY = "Category and member"
 class Results:
     def __init__(self) -> None:
         self.tests = Phenomena()
-        self.choices = scoring_choices.Findings(self.tests.headlines)
+        self.fresh = Fresh()
         self._effects = consequences.Findings().effects
         self._garden_paths = garden_paths.Findings().people
 

@@ -27,7 +27,7 @@ class Fresh:
         """By frame, the median model's, in points."""
         return 100 * pd.Series({frame: pairs.median_move() for frame, pairs in self.frames.items()})
 
-    @property
+    @cached_property
     def tenfold(self) -> pd.DataFrame:
         """By frame, in points."""
         slopes = [pairs.under[BOOK].per_tenfold().times(100) for pairs in self.frames.values()]

@@ -37,7 +37,6 @@ class Rescored:
         """From a test's rows of the stored `values`, with the estimator and the units of its own `comparison`."""
         keys = [column for column in values if column not in CHOICES]
         rows = values.melt(keys, list(CHOICES), "choice", "value").dropna(subset="value")
-        rows.attrs = values.attrs
         return cls(replace(comparison, rows=rows, value="value", rivals=()), named)
 
     def where(self, kept: pd.Series | None = None, **equal: object) -> Self:
