@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+import pandas as pd
 import pytest
 import torch
 import transformers
@@ -10,6 +12,7 @@ from pytest import approx
 from psycholing import InputError, Scorer
 from psycholing.scoring.choices import Choice, Rescorer
 from psycholing.scoring.engine import kernels
+from psycholing.studies.scoring_choices.items import FRESH
 
 TEXTS = ["The dog that the cat chased ran.", "Nobody has ever seen it.", "The dog sleeps."]
 
@@ -58,14 +61,18 @@ def test_half_precision_leaves_the_scorer_and_its_cache_as_they_were(tiny):
 @pytest.mark.slow
 @pytest.mark.parametrize("has_products", [True, False])
 def test_half_precision_is_as_far_off_as_in_transformers(monkeypatch, has_products):
-    """Pythia-70M is off by many bits, so that is no noise."""
+    """Pythia-70M is off by about 20 bits a sentence. One sentence's error depends on the order of the sums,
+    and differs between the two by about 5 bits, so it takes many sentences to compare them."""
     if not has_products:
         monkeypatch.setattr(kernels, "_onednn_works", lambda dtype: dtype == torch.float32)
-    name = "EleutherAI/pythia-70m"
-    theirs = torch.stack([bits.sum() for bits in plain_bits(name, TEXTS, dtype=torch.bfloat16)])
+    name, texts = "EleutherAI/pythia-70m", pd.read_csv(FRESH)["good"][::3].tolist()
+    theirs = np.array([float(bits.sum()) for bits in plain_bits(name, texts, dtype=torch.bfloat16)])
     scorer = Scorer(name, cache=False)
-    exact, ours = (each.sentences(TEXTS)["surprisal"].sum() for each in (scorer, Rescorer(scorer, Choice(half=True))))
-    assert ours - exact > 20 and ours - exact == approx(float(theirs.sum()) - exact, rel=0.4)
+    exact, ours = (each.sentences(texts)["surprisal"] for each in (scorer, Rescorer(scorer, Choice(half=True))))
+    our_errors, their_errors = ours - exact, theirs - exact
+    assert their_errors.mean() > 10
+    assert our_errors.mean() == approx(their_errors.mean(), rel=0.2)
+    assert our_errors.corr(their_errors) > 0.5
 
 
 def test_a_masked_model_is_refused(tiny):
