@@ -12,7 +12,7 @@ from pytest import approx
 from psycholing import InputError, Scorer
 from psycholing.scoring.choices import Choice, Rescorer
 from psycholing.scoring.engine import kernels
-from psycholing.studies.scoring_choices.items import FRESH
+from psycholing.studies.blimp.items import FRESH
 
 TEXTS = ["The dog that the cat chased ran.", "Nobody has ever seen it.", "The dog sleeps."]
 

@@ -1,6 +1,6 @@
-"""Minimal pairs in paradigms: BLiMP's, our agreement items, or a user's."""
+"""Minimal pairs in paradigms: BLiMP's, fresh ones in its patterns, our agreement items, or a user's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +13,15 @@ from psycholing.stimuli.samples import take_sample
 from psycholing.stimuli.tables import carry_columns
 from psycholing.stimuli.texts import read_pairs
 from psycholing.studies.grammar_frames.items.agreement import agreement_items
+
+FRESH = Path(__file__).with_name("builtin") / "fresh.csv"
+# What the fresh pairs are put in. The first word is then no longer the first of the text.
+FRAMES = {
+    "bare": "{}",
+    "after a sentence": "We talked for an hour. {}",
+    "quoted": 'She said, "{}"',
+    "labelled": "Sentence: {}",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +67,8 @@ def _all_pairs(given: Parameters) -> pd.DataFrame:
     if given.stimuli == "published":
         paths = sorted(path for path in downloads.files_of("blimp") if path.startswith("data/"))
         return _published_pairs(tuple(downloads.fetch("blimp", path) for path in paths))
+    if given.stimuli == "fresh":
+        return _in_frames(_own_pairs(replace(given, stimuli=str(FRESH))))
     return _agreement_pairs() if given.stimuli == "builtin" else _own_pairs(given)
 
 
@@ -67,6 +78,16 @@ def _published_pairs(files: tuple[Path, ...]) -> pd.DataFrame:
     columns = [*names, "sentence_good", "sentence_bad"]
     table = pyarrow.concat_tables(pyarrow.json.read_json(file).select(columns) for file in files).to_pandas()
     return table.rename(columns=names).replace({"category": {"s-selection": "argument_structure"}})  # As in the paper.
+
+
+def _in_frames(pairs: pd.DataFrame) -> pd.DataFrame:
+    """A row for each `item` and `frame`."""
+    numbered = pairs.assign(item=range(1, len(pairs) + 1))
+    framed = [
+        numbered.assign(frame=name, good=pairs["good"].map(frame.format), bad=pairs["bad"].map(frame.format))
+        for name, frame in FRAMES.items()
+    ]
+    return pd.concat(framed, ignore_index=True)
 
 
 def _agreement_pairs() -> pd.DataFrame:

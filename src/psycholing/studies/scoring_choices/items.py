@@ -24,15 +24,8 @@ CHOICES = {
     "half": Choice(half=True),
     "start_and_mean": Choice(start=True, mean=True),
 }
-# What the fresh pairs are put in. The first word is then no longer the first of the text.
-FRAMES = {
-    "bare": "{}",
-    "after a sentence": "We talked for an hour. {}",
-    "quoted": 'She said, "{}"',
-    "labelled": "Sentence: {}",
-}
 _BUILTIN = "selectional_restrictions/builtin"
-FRESH, CONTROLS = (Path(__file__).with_name("builtin") / f"{name}.csv" for name in ("fresh", "controls"))
+CONTROLS = Path(__file__).with_name("builtin") / "controls.csv"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +61,8 @@ def load(given: Parameters) -> Tested:
     if given.dtype != "float32":
         raise InputError("Half precision is one of the choices, and is compared with float32. Leave dtype as float32.")
     if given.stimuli == "fresh":
-        return _fresh_pairs(given)
+        [blimp] = catalogue.study("blimp").tests
+        return _loaded([replace(blimp, name="Fresh pairs")], given, stimuli="fresh")
     if given.stimuli == "controls":
         return _loaded([_plain_pairs("Controls")], given, stimuli=str(CONTROLS))
     run = _BUILTIN if given.stimuli == "builtin" else given.stimuli
@@ -84,23 +78,6 @@ def _loaded(tests: list[HeadlineTest], given: Parameters, **more: str) -> Tested
     passed_on = {name: getattr(given, name) for name in ("model", "sample", "encoding", "verbatim")}
     inner = catalogue.parameters_of(tests[0], **passed_on, **more)
     return Tested(tests, inner, catalogue.study(tests[0].study).load(inner))
-
-
-def _fresh_pairs(given: Parameters) -> Tested:
-    """Each pair in each `frame`, as an item of its own."""
-    [blimp] = catalogue.study("blimp").tests
-    tested = _loaded([replace(blimp, name="Fresh pairs")], given, stimuli=str(FRESH))
-    pairs: Any = tested.items
-    framed = [
-        pairs.table.assign(
-            frame=name,
-            item=pairs.table["item"] + place * pairs.total,
-            good=pairs.table["good"].map(frame.format),
-            bad=pairs.table["bad"].map(frame.format),
-        )
-        for place, (name, frame) in enumerate(FRAMES.items())
-    ]
-    return replace(tested, items=replace(pairs, table=pd.concat(framed, ignore_index=True)))
 
 
 def _plain_pairs(name: str) -> HeadlineTest:

@@ -12,8 +12,9 @@ from psycholing.report.comparison import Comparison, tenfold_weights
 from psycholing.report.models import BOOK as BOOK_MODELS
 from psycholing.report.models import of_book
 from psycholing.report.tables import claim, show_table
+from psycholing.studies.blimp.items import FRAMES
 from psycholing.studies.scoring_choices.chapter.stored import SINGLE, Rescored, values_by
-from psycholing.studies.scoring_choices.items import BOOK, FRAMES
+from psycholing.studies.scoring_choices.items import BOOK
 
 
 class Fresh:
