@@ -40,9 +40,9 @@ if find_spec("psycholing") is None:
 # @title Parameters
 # @markdown A causal or masked model: a Hugging Face name, or a folder.
 model = "openai-community/gpt2"  # @param {type:"string"}
-# @markdown "builtin", "published", "fresh", or the path of your own pairs.
+# @markdown "builtin", "published", "fresh", "controls", or the path of your own pairs.
 # @markdown In Colab, "upload" asks for a file from your computer.
-stimuli = "builtin"  # @param ["builtin", "published", "fresh", "upload"] {allow-input:true}
+stimuli = "builtin"  # @param ["builtin", "published", "fresh", "controls", "upload"] {allow-input:true}
 # @markdown Pairs for each paradigm. None takes them all. A masked model is ten times slower: try 20.
 sample = 200  # @param {type:"raw"}
 # @markdown Also score word frequency alone, and the model with only two words of context.
@@ -81,7 +81,8 @@ given = STUDY.parameters.among(globals())
 #
 # The built-in pairs are the agreement items of our chapter on Grammar V2, cut off after the verb. They are
 # generated from a model-written lexicon, and not normed with people. `"published"` downloads BLiMP instead, and
-# `"fresh"` has model-written pairs in its 67 patterns, each one bare and in three frames.
+# `"fresh"` has model-written pairs in its 67 patterns, each one bare and in three frames. `"controls"` has
+# such pairs that were written to move the two-word baseline.
 # A smaller sample always lies inside a larger one, so runs of different sizes share pairs.
 
 # %%

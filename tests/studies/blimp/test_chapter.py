@@ -9,6 +9,7 @@ from scipy.stats import ttest_rel
 
 from psycholing.report.models import BOOK
 from psycholing.studies.blimp.chapter import Findings
+from psycholing.studies.blimp.chapter.new_pairs import NewPairs
 from psycholing.studies.blimp.chapter.stored import CATEGORIES, Stored
 from psycholing.studies.blimp.items import examples
 
@@ -50,3 +51,12 @@ def test_every_paradigm_has_its_own_name_and_an_example(stored):
     ours = examples()
     assert sorted(ours.index) == sorted(stored.paradigms.index) and ours["name"].is_unique
     assert (ours["good"] != ours["bad"]).all() and set(stored.paradigms["category"]) == set(CATEGORIES.values())
+
+
+def test_the_baselines_share_of_the_lead_in_a_frame_is_that_of_the_stored_gaps(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    scores = pd.read_csv(next((ROOT / "results/blimp/openai-community--gpt2/fresh").glob("scores.csv*")))
+    quoted = scores[scores["item"].between(2 * 268 + 1, 3 * 268)]
+    whole = (quoted["bad_surprisal"] > quoted["good_surprisal"]).mean()
+    two_words = (quoted["short_context_gap_surprisal"] > 0).mean()
+    assert NewPairs().share("quoted").estimate == pytest.approx((two_words - 0.5) / (whole - 0.5))

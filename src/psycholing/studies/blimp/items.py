@@ -14,7 +14,7 @@ from psycholing.stimuli.tables import carry_columns
 from psycholing.stimuli.texts import read_pairs
 from psycholing.studies.grammar_frames.items.agreement import agreement_items
 
-FRESH = Path(__file__).with_name("builtin") / "fresh.csv"
+FRESH, CONTROLS = (Path(__file__).with_name("builtin") / f"{name}.csv" for name in ("fresh", "controls"))
 # What the fresh pairs are put in. The first word is then no longer the first of the text.
 FRAMES = {
     "bare": "{}",
@@ -69,6 +69,8 @@ def _all_pairs(given: Parameters) -> pd.DataFrame:
         return _published_pairs(tuple(downloads.fetch("blimp", path) for path in paths))
     if given.stimuli == "fresh":
         return _in_frames(_own_pairs(replace(given, stimuli=str(FRESH))))
+    if given.stimuli == "controls":
+        return _own_pairs(replace(given, stimuli=str(CONTROLS)))
     return _agreement_pairs() if given.stimuli == "builtin" else _own_pairs(given)
 
 

@@ -4,6 +4,7 @@ from psycholing.report.headline import Headline
 from psycholing.report.verdicts import Row
 from psycholing.studies.blimp.chapter.baselines import Baselines
 from psycholing.studies.blimp.chapter.categories import Categories
+from psycholing.studies.blimp.chapter.new_pairs import NewPairs
 from psycholing.studies.blimp.chapter.pairs import Pairs
 from psycholing.studies.blimp.chapter.replication import Replication
 from psycholing.studies.blimp.chapter.size import Size
@@ -15,13 +16,14 @@ class Findings:
         self.stored = stored or Stored.load()
         self.replication = Replication(self.stored)
         self.baselines = Baselines(self.stored)
+        self.new_pairs = NewPairs()
         self.size = Size(self.stored)
         self.categories = Categories(self.stored)
         self.pairs = Pairs(self.stored)
 
     def check(self) -> None:
         """Fail the build if a finding of the chapter no longer holds."""
-        for section in (self.replication, self.baselines, self.size, self.categories):
+        for section in (self.replication, self.baselines, self.new_pairs, self.size, self.categories):
             section.check()
 
     def headlines(self) -> list[Headline]:

@@ -57,6 +57,8 @@ class Baselines:
         claim(sample.behind(PEOPLE) == BOOK, "all the models trail people")
         claim(sample.score(FREQUENCY).low > 0.5, "word frequency is above chance")
         claim(abs(sample.score(SHORT_CONTEXT).estimate - 2 / 3) < 0.02, "two words pass two thirds of the pairs")
+        two_words, whole = (sample.score(name).estimate - 1 / 2 for name in (SHORT_CONTEXT, "GPT-2"))
+        claim(0.4 < two_words / whole < 0.6, "that is about half of GPT-2's lead over chance")
         claim("wh_vs_that_no_gap" in self.solved_by_frequency, "frequency prefers that to who")
         claim(self.frequency_by_paradigm["wh_vs_that_with_gap"] == 0, "and so fails where who is right")
         for model in BOOK:
