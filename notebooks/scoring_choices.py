@@ -104,8 +104,8 @@ my_scores.assign(right=my_scores["good"] < my_scores["bad"]).round(2)
 # `"builtin"` is our test of words that fit a verb. Its items are model-written, and not normed with people. The front
 # page's other runs are `center_embedding/swap`, `grammar_frames/agreement`, `pretens/en-pairs`, `trip/stories`,
 # `syntaxgym/published`, `blimp/published`, `reading_times/realigned` and `reading_times/devarda`. `"fresh"` has
-# model-written pairs in BLiMP's patterns, each one bare and in three frames. `"controls"` has pairs that were
-# written so that a choice would matter.
+# model-written pairs in BLiMP's patterns, each one bare and in three frames. `"harder"` has such pairs that
+# are long, implausible or have rare words, and `"controls"` has pairs that were written so that a choice would matter.
 #
 # A table of your own (CSV, TSV or Excel) has the columns `good` and `bad`, or `prefix`, `expected` and `anomalous`.
 

@@ -25,7 +25,7 @@ CHOICES = {
     "start_and_mean": Choice(start=True, mean=True),
 }
 _BUILTIN = "selectional_restrictions/builtin"
-CONTROLS = Path(__file__).with_name("builtin") / "controls.csv"
+HARDER, CONTROLS = (Path(__file__).with_name("builtin") / f"{name}.csv" for name in ("harder", "controls"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,20 +57,22 @@ class Tested:
 
 
 def load(given: Parameters) -> Tested:
-    """`stimuli` is a run of the front page, such as `blimp/published`, or `fresh`, `controls` or a file."""
+    """`stimuli` is a run of the front page, such as `blimp/published`, or `fresh`, `harder`, `controls` or a file."""
     if given.dtype != "float32":
         raise InputError("Half precision is one of the choices, and is compared with float32. Leave dtype as float32.")
     if given.stimuli == "fresh":
-        [blimp] = catalogue.study("blimp").tests
-        return _loaded([replace(blimp, name="Fresh pairs")], given, stimuli="fresh")
+        return _loaded([_blimps("Fresh pairs")], given, stimuli="fresh")
+    if given.stimuli == "harder":
+        return _loaded([_blimps("Harder pairs")], given, stimuli=str(HARDER))
     if given.stimuli == "controls":
         return _loaded([_plain_pairs("Controls")], given, stimuli=str(CONTROLS))
     run = _BUILTIN if given.stimuli == "builtin" else given.stimuli
     if tests := [test for test in catalogue.headline_tests() if test.run == run]:
         return _loaded(tests, given)
     if not Path(given.stimuli).expanduser().exists():
-        runs = ", ".join(dict.fromkeys(test.run for test in catalogue.headline_tests()))
-        raise InputError(f"There is no file {given.stimuli}. Give one with pairs, or builtin, fresh, controls, {runs}.")
+        runs = dict.fromkeys(test.run for test in catalogue.headline_tests())
+        names = ", ".join(["builtin", "fresh", "harder", "controls", *runs])
+        raise InputError(f"There is no file {given.stimuli}. Give one with pairs, or {names}.")
     return _loaded([_plain_pairs("Your pairs")], given, stimuli=given.stimuli)
 
 
@@ -80,12 +82,16 @@ def _loaded(tests: list[HeadlineTest], given: Parameters, **more: str) -> Tested
     return Tested(tests, inner, catalogue.study(tests[0].study).load(inner))
 
 
+def _blimps(name: str) -> HeadlineTest:
+    [blimp] = catalogue.study("blimp").tests
+    return replace(blimp, name=name)
+
+
 def _plain_pairs(name: str) -> HeadlineTest:
     """BLiMP's test, with pairs for its units, as a file need have no paradigms."""
-    [blimp] = catalogue.study("blimp").tests
+    blimp = _blimps(name)
     return replace(
         blimp,
-        name=name,
         units="pairs",
         compare=lambda *tables: replace(
             blimp.compare(*tables), estimator=stats.wilson, over=(), for_differences=stats.t_mean

@@ -134,7 +134,7 @@ class Test:
 
 
 def our_pairs(variant: str) -> pd.DataFrame:
-    """The items of `fresh` or `controls`."""
+    """The items of `fresh`, `harder` or `controls`."""
     return load(Parameters(stimuli=variant)).table
 
 
