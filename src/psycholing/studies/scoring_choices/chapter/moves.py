@@ -124,8 +124,12 @@ class Moves:
 
     def _check_against_size(self) -> None:
         of_meaning = {"Object relatives", FIT, "Category and member", "Impossible stories"}
-        claim(self.tests.keys() - {*self.rivalling_size} == of_meaning | {BLIMP}, "size is worth more on five")
-        claim(self[BLIMP].median_move() > self.tests[BLIMP].tenfold.low, "on BLiMP the two are close")
+        claim(self.tests.keys() - {*self.rivalling_size} == of_meaning | {BLIMP, SUITES}, "size wins on six")
+        for name in (AGREEMENT, SUITES, BLIMP):
+            tenfold = self.tests[name].tenfold
+            claim(tenfold.low < self[name].median_move() < tenfold.high, f"on {name} the two can't be told apart")
+        small = self[SUITES].moves().set_index("model").loc[SIX, "move"].median()
+        claim(small > self.tests[SUITES].tenfold.estimate, "on SyntaxGym the order turns without Pythia-1.4B")
         unclear = {name for name, test in self.tests.items() if test.tenfold.low < 0 < test.tenfold.high}
         claim(unclear == {"Subject relatives", "Brain response (N400)"}, "size is idle on two")
         worth_more = [name for name, test in self.tests.items() if test.shortcut_lead > abs(test.tenfold.estimate)]
