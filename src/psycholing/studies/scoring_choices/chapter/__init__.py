@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from psycholing.report.headline import Headline
 from psycholing.studies.scoring_choices.chapter.controls import Controls
-from psycholing.studies.scoring_choices.chapter.fresh import Fresh
+from psycholing.studies.scoring_choices.chapter.fresh import Fresh, Harder
 from psycholing.studies.scoring_choices.chapter.moves import Moves
 from psycholing.studies.scoring_choices.chapter.predictions import Predictions
 
@@ -14,10 +14,11 @@ class Findings:
         """`headlines` are the front page's panels, which have every size of model and the shortcuts."""
         self.moves = Moves.stored(headlines)
         self.fresh = Fresh()
+        self.harder = Harder()
         self.controls = Controls()
         self.predictions = Predictions(self.moves, self.fresh)
 
     def check(self) -> None:
         """Fail the build if a finding of the chapter no longer holds."""
-        for section in (self.moves, self.fresh, self.controls, self.predictions):
+        for section in (self.moves, self.fresh, self.harder, self.controls, self.predictions):
             section.check()

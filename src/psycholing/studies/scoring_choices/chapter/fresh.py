@@ -1,4 +1,4 @@
-"""New pairs in BLiMP's patterns, on which all the models were scored, bare and in three frames."""
+"""New pairs in BLiMP's patterns, which all the models scored: ours in four frames, and harder ones."""
 
 from functools import cached_property
 
@@ -7,7 +7,7 @@ import pandas as pd
 from IPython.display import HTML
 
 from psycholing.report import stats
-from psycholing.report.cells import formatted
+from psycholing.report.cells import Cell, cell, formatted
 from psycholing.report.comparison import Comparison, tenfold_weights
 from psycholing.report.models import BOOK as BOOK_MODELS
 from psycholing.report.models import of_book
@@ -16,58 +16,95 @@ from psycholing.studies.blimp.items import FRAMES
 from psycholing.studies.scoring_choices.chapter.stored import SINGLE, Rescored, values_by
 from psycholing.studies.scoring_choices.items import BOOK
 
+_NOTE = "In percentage points, over the book's eleven models. The 95% intervals are over patterns."
 
-class Fresh:
-    def __init__(self) -> None:
-        values = values_by("fresh", "frame")
-        pairs = Rescored.like(Comparison(values, BOOK, stats.t_mean, ["paradigm"]), values, BOOK_MODELS)
-        self.frames = {frame: pairs.where(frame=frame) for frame in FRAMES}
+
+class NewPairs:
+    """The figures of each of the `sets`, over the book's eleven models. All but `accuracies` are in points."""
+
+    sets: dict[str, Rescored]
 
     @property
     def moves(self) -> pd.Series:
-        """By frame, the median model's, in points."""
-        return 100 * pd.Series({frame: pairs.median_move() for frame, pairs in self.frames.items()})
+        """The median model's."""
+        return 100 * pd.Series({name: pairs.median_move() for name, pairs in self.sets.items()})
 
     @cached_property
     def tenfold(self) -> pd.DataFrame:
-        """By frame, in points."""
-        slopes = [pairs.under[BOOK].per_tenfold().times(100) for pairs in self.frames.values()]
-        return pd.DataFrame(slopes, list(self.frames))
+        slopes = [pairs.under[BOOK].per_tenfold().times(100) for pairs in self.sets.values()]
+        return pd.DataFrame(slopes, list(self.sets))
 
     @property
     def largest_moves(self) -> pd.DataFrame:
-        """By frame: the `model`, the `choice` and the `move`, in points."""
-        rows = {frame: of_book(pairs.moves()).nlargest(1, "move").iloc[0] for frame, pairs in self.frames.items()}
+        """The `model`, the `choice`, its change as the `estimate`, and the size of that `move`."""
+        rows = {name: of_book(pairs.moves()).nlargest(1, "move").iloc[0] for name, pairs in self.sets.items()}
         return pd.DataFrame(rows).T.assign(move=lambda table: 100 * table["move"])
 
     @property
     def accuracies(self) -> pd.DataFrame:
-        return pd.concat(of_book(pairs.under[BOOK].scores()) for pairs in self.frames.values())
+        return pd.concat(of_book(pairs.under[BOOK].scores()) for pairs in self.sets.values())
 
     @cached_property
     def shortfalls(self) -> pd.DataFrame:
-        """By frame, in points."""
-        return pd.DataFrame([shortfall(pairs).times(100) for pairs in self.frames.values()], list(self.frames))
+        return pd.DataFrame([shortfall(pairs).times(100) for pairs in self.sets.values()], list(self.sets))
 
-    def table(self) -> HTML:
-        start = [100 * pairs.change("start")["estimate"].mean() for pairs in self.frames.values()]
-        columns = {
-            "Frame": [frame.format("Cats purr.") for frame in FRAMES.values()],
+    def _columns(self) -> dict[str, list[Cell]]:
+        return {
             "Tenfold size": formatted(self.tenfold, "+.1f"),
             "Median move": formatted(self.moves, ".1f"),
             "Difference": formatted(self.shortfalls, "+.1f"),
             "Largest move": formatted(self.largest_moves["move"], ".1f"),
-            "Start token, mean change": formatted(start, "+.1f"),
         }
-        note = "In percentage points, over the book's eleven models. The 95% intervals are over patterns."
-        return show_table(pd.DataFrame(columns), "choices_fresh", note)
+
+    def _check_largest_moves(self) -> None:
+        largest = self.largest_moves
+        claim((largest[["model", "choice"]] == ["Pythia-70M", "half"]).all(axis=None), "half precision moves most")
+        claim((largest["estimate"] < 0).all(), "it lowers the score")
+        claim((largest["move"] > self.tenfold["high"]).all(), "in every set, that is more than tenfold")
+
+
+class Fresh(NewPairs):
+    """Ours, by frame."""
+
+    def __init__(self) -> None:
+        pairs = _stored("fresh", "frame")
+        self.sets = {frame: pairs.where(frame=frame) for frame in FRAMES}
+
+    def table(self) -> HTML:
+        frames = {"Frame": [frame.format("Cats purr.") for frame in FRAMES.values()]}
+        start = [100 * pairs.change("start")["estimate"].mean() for pairs in self.sets.values()]
+        columns = frames | self._columns() | {"Start token, mean change": formatted(start, "+.1f")}
+        return show_table(pd.DataFrame(columns), "choices_fresh", _NOTE)
 
     def check(self) -> None:
-        shortfalls, largest = self.shortfalls, self.largest_moves
-        claim((shortfalls["estimate"] > 0).all(), "in every frame, the median move is less than tenfold")
-        claim([*shortfalls.query("low > 0.5").index] == ["after a sentence"], "that is well clear in one")
-        claim((largest[["model", "choice"]] == ["Pythia-70M", "half"]).all(axis=None), "half precision moves most")
-        claim((largest["move"] > self.tenfold["high"]).all(), "in every frame, that is more than tenfold")
+        claim((self.shortfalls["estimate"] > 0).all(), "in every frame, the median move is less than tenfold")
+        claim([*self.shortfalls.query("low > 0.5").index] == ["after a sentence"], "that is well clear in one")
+        self._check_largest_moves()
+
+
+class Harder(NewPairs):
+    """Those that were written to overturn the finding on ours."""
+
+    def __init__(self) -> None:
+        pairs = _stored("harder", "set")
+        self.sets = {name: pairs.where(set=name) for name in pairs.outcomes.rows["set"].unique()} | {"all": pairs}
+
+    def table(self) -> HTML:
+        sizes = [cell(pairs.outcomes.size) for pairs in self.sets.values()]
+        columns = {"Set": list(self.sets), "Pairs": sizes} | self._columns()
+        return show_table(pd.DataFrame(columns), "choices_harder", _NOTE)
+
+    def check(self) -> None:
+        shortfalls = self.shortfalls["estimate"]
+        claim((shortfalls.drop("implausible") > 1).all(), "on the other harder pairs, size is ahead")
+        claim(abs(shortfalls["implausible"]) < 0.5, "on the implausible ones, the two are level")
+        claim((self.shortfalls["low"] < 0).all(), "no difference on the harder pairs is clear")
+        self._check_largest_moves()
+
+
+def _stored(variant: str, column: str) -> Rescored:
+    values = values_by(variant, column)
+    return Rescored.like(Comparison(values, BOOK, stats.t_mean, ["paradigm"]), values, BOOK_MODELS)
 
 
 def shortfall(pairs: Rescored) -> stats.Estimate:

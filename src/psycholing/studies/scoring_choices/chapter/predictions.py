@@ -24,7 +24,7 @@ class Predictions:
     @cached_property
     def cases(self) -> dict[str, dict[str, bool]]:
         """By prediction, whether it holds on each test or in each frame that it names."""
-        places, frames = self.moves.places, self.fresh.frames
+        places, frames = self.moves.places, self.fresh.sets
         start_costs = {frame: -pairs.change("start")["estimate"].mean() for frame, pairs in frames.items()}
         bare = start_costs.pop("bare")
         return {
