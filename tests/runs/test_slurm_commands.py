@@ -31,7 +31,8 @@ if asked:
 if asked == queue["cluster"] and "SQUEUE_PARTITION" not in os.environ:
     print(*(f"{job} {os.environ.get('STATE', 'PENDING')}" for job in queue["ids"]), sep="\\n")
 """
-RUN = ["run", "blimp", "--model=lab/a", "--model=lab/b", "--model=lab/c", "--executor=slurm"]
+VARIANTS = ["published", "baselines"]
+RUN = ["run", "blimp", *(f"--variant={v}" for v in VARIANTS), *(f"--model=lab/{m}" for m in "abc"), "--executor=slurm"]
 
 
 @pytest.fixture
@@ -83,6 +84,6 @@ def test_runs_share_as_many_jobs_as_may_be_queued(cli, queue, tmp_path, monkeypa
 
 
 def test_a_job_takes_the_runs_of_one_model(tmp_path):
-    written = tasks.write_tasks(plan("blimp", [*"abc"], [], {}, full=False), tmp_path, cache=True)
+    written = tasks.write_tasks(plan("blimp", [*"abc"], VARIANTS, {}, full=False), tmp_path, cache=True)
     models = [[task.job.parameters["model"] for task in batch] for batch in slurm.batches(written, 3)]
     assert models == [["a", "a"], ["b", "b"], ["c", "c"]]
