@@ -1,5 +1,7 @@
 """The chapter on BLiMP: a module for each section, and `stored` for the runs that they all read."""
 
+from functools import cached_property
+
 from psycholing.report.headline import Headline
 from psycholing.report.verdicts import Row
 from psycholing.studies.blimp.chapter.baselines import Baselines
@@ -16,10 +18,13 @@ class Findings:
         self.stored = stored or Stored.load()
         self.replication = Replication(self.stored)
         self.baselines = Baselines(self.stored)
-        self.new_pairs = NewPairs()
         self.size = Size(self.stored)
         self.categories = Categories(self.stored)
         self.pairs = Pairs(self.stored)
+
+    @cached_property
+    def new_pairs(self) -> NewPairs:
+        return NewPairs()
 
     def check(self) -> None:
         """Fail the build if a finding of the chapter no longer holds."""

@@ -19,10 +19,11 @@ WHOLE = "GPT-2"
 class NewPairs:
     def __init__(self) -> None:
         self._pairs = pd.concat([_items("fresh", "frame"), _items("controls", "set")], ignore_index=True)
-        self.sets = {
-            str(name): _scored(pairs["variant"].iloc[0], pairs["item"])
-            for name, pairs in self._pairs.groupby("set", sort=False)
-        }
+        self.sets: dict[str, Comparison] = {}
+        for variant, pairs in self._pairs.groupby("variant", sort=False):
+            scored = _scored(str(variant))
+            for name, items in pairs.groupby("set", sort=False)["item"]:
+                self.sets[str(name)] = scored.where(scored.rows["item"].isin(items))
 
     @property
     def in_frames(self) -> pd.DataFrame:
@@ -70,10 +71,10 @@ def _items(variant: str, group: str) -> pd.DataFrame:
     return pairs.assign(variant=variant, set=pairs[group])
 
 
-def _scored(variant: str, items: pd.Series) -> Comparison:
+def _scored(variant: str) -> Comparison:
     """GPT-2 beside its own two-word baseline."""
     scores, paradigms, baselines = (load_table("blimp", name, variant) for name in ("scores", "paradigms", "baselines"))
     two_words = with_two_words(with_paradigms(baselines, paradigms).query("baseline != 'word frequency'"))
     # Near the ceiling, a t interval would pass 100%.
     both = replace(TEST.compare(scores, paradigms), estimator=stats.mean).beside(two_words)
-    return both.where(both.rows["item"].isin(items) & both.rows["model"].isin([WHOLE, SHORT_CONTEXT]))
+    return both.where(both.rows["model"].isin([WHOLE, SHORT_CONTEXT]))
