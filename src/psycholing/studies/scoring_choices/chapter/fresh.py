@@ -1,5 +1,6 @@
 """New pairs in BLiMP's patterns, which all the models scored: ours in four frames, and harder ones."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,13 +11,15 @@ from psycholing.report import stats
 from psycholing.report.cells import Cell, cell, formatted
 from psycholing.report.comparison import Comparison, tenfold_weights
 from psycholing.report.models import BOOK as BOOK_MODELS
-from psycholing.report.models import of_book
+from psycholing.report.models import LADDERS, of_book
 from psycholing.report.tables import claim, show_table
 from psycholing.studies.blimp.items import FRAMES
 from psycholing.studies.scoring_choices.chapter.stored import SINGLE, Rescored, values_by
 from psycholing.studies.scoring_choices.items import BOOK
 
-_NOTE = "In percentage points, over the book's eleven models. The 95% intervals are over patterns."
+_INTERVALS = "The 95% intervals are over patterns."
+_NOTE = f"In percentage points, over the book's eleven models. {_INTERVALS}"
+_FRAME_COLUMN = {"Frame": [frame.format("Cats purr.") for frame in FRAMES.values()]}
 
 
 class NewPairs:
@@ -46,7 +49,11 @@ class NewPairs:
 
     @cached_property
     def shortfalls(self) -> pd.DataFrame:
-        return pd.DataFrame([shortfall(pairs).times(100) for pairs in self.sets.values()], list(self.sets))
+        return self._shortfalls_of(BOOK_MODELS)
+
+    def _shortfalls_of(self, models: Sequence[str]) -> pd.DataFrame:
+        estimates = [shortfall(pairs.of_models(models)).times(100) for pairs in self.sets.values()]
+        return pd.DataFrame(estimates, list(self.sets))
 
     def _columns(self) -> dict[str, list[Cell]]:
         return {
@@ -70,15 +77,30 @@ class Fresh(NewPairs):
         pairs = _stored("fresh", "frame")
         self.sets = {frame: pairs.where(frame=frame) for frame in FRAMES}
 
+    @cached_property
+    def by_family(self) -> dict[str, pd.DataFrame]:
+        """The `shortfalls` of one family's models alone."""
+        return {family: self._shortfalls_of(models) for family, models in LADDERS.items()}
+
     def table(self) -> HTML:
-        frames = {"Frame": [frame.format("Cats purr.") for frame in FRAMES.values()]}
         start = [100 * pairs.change("start")["estimate"].mean() for pairs in self.sets.values()]
-        columns = frames | self._columns() | {"Start token, mean change": formatted(start, "+.1f")}
+        columns = _FRAME_COLUMN | self._columns() | {"Start token, mean change": formatted(start, "+.1f")}
         return show_table(pd.DataFrame(columns), "choices_fresh", _NOTE)
+
+    def family_table(self) -> HTML:
+        columns = {family: formatted(shortfalls, "+.1f") for family, shortfalls in self.by_family.items()}
+        note = f"A tenfold size less the median move, within one family, in percentage points. {_INTERVALS}"
+        return show_table(pd.DataFrame(_FRAME_COLUMN | columns), "choices_families", note)
 
     def check(self) -> None:
         claim((self.shortfalls["estimate"] > 0).all(), "in every frame, the median move is less than tenfold")
         claim([*self.shortfalls.query("low > 0.5").index] == ["after a sentence"], "that is well clear in one")
+        by_family = pd.concat(self.by_family)
+        behind = [*by_family.query("estimate < 0").index]
+        claim(behind == [("SmolLM2", "bare")], "within a family, size is behind only in SmolLM2, on the bare pairs")
+        claim((by_family["low"] < 0.5).all(), "within a family, size is never well ahead")
+        bare = self.sets["bare"].of_models(LADDERS["SmolLM2"]).under[BOOK].per_tenfold()
+        claim(abs(bare.estimate) < 0.005, "SmolLM2 gains nothing with size there")
         self._check_largest_moves()
 
 
@@ -97,7 +119,7 @@ class Harder(NewPairs):
     def check(self) -> None:
         shortfalls = self.shortfalls["estimate"]
         claim((shortfalls.drop("implausible") > 1).all(), "on the other harder pairs, size is ahead")
-        claim(abs(shortfalls["implausible"]) < 0.5, "on the implausible ones, the two are level")
+        claim(-0.5 < shortfalls["implausible"] <= 0, "on the implausible ones, size has no lead")
         claim((self.shortfalls["low"] < 0).all(), "no difference on the harder pairs is clear")
         self._check_largest_moves()
 
@@ -109,7 +131,7 @@ def _stored(variant: str, column: str) -> Rescored:
 
 def shortfall(pairs: Rescored) -> stats.Estimate:
     """A tenfold size less the median move. Both are computed anew for each resampling of the patterns."""
-    by_pattern = of_book(pairs.outcomes.rows).pivot_table("value", "paradigm", ["choice", "model"])
+    by_pattern = pairs.outcomes.rows.pivot_table("value", "paradigm", ["choice", "model"])
     usual = by_pattern[BOOK]
     slopes = usual.dot(tenfold_weights(usual.columns)).to_numpy()
     changes = np.stack([by_pattern[choice] - usual for choice in SINGLE], axis=-1)  # By pattern, model and choice.

@@ -65,8 +65,7 @@ class Predictions:
         claim(on_grammar == {AGREEMENT: True, SUITES: False, BLIMP: False}, "the first holds only on agreement")
 
     def _unseen(self, test: str) -> Rescored:
-        rescored = self.moves[test]
-        return rescored.where(rescored.outcomes.rows["model"].isin(_UNSEEN))
+        return self.moves[test].of_models(_UNSEEN)
 
     def _rivals_size(self, test: str) -> bool:
         return self._unseen(test).median_move() >= self.moves.tests[test].tenfold.estimate

@@ -42,6 +42,9 @@ class Rescored:
     def where(self, kept: pd.Series | None = None, **equal: object) -> Self:
         return replace(self, outcomes=self.outcomes.where(kept, **equal))
 
+    def of_models(self, models: Sequence[str]) -> Self:
+        return self.where(self.outcomes.rows["model"].isin(models))
+
     @cached_property
     def under(self) -> dict[str, Comparison]:
         """By choice, of the models."""
