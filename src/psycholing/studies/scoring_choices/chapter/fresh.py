@@ -65,7 +65,7 @@ class NewPairs:
 
     def _check_largest_moves(self) -> None:
         largest = self.largest_moves
-        claim((largest[["model", "choice"]] == ["Pythia-70M", "half"]).all(axis=None), "half precision moves most")
+        claim((largest[["model", "choice"]] == ["Pythia-70M", "half"]).all(axis=None), "bfloat16 moves most")
         claim((largest["estimate"] < 0).all(), "it lowers the score")
         claim((largest["move"] > self.tenfold["high"]).all(), "in every set, that is more than tenfold")
 

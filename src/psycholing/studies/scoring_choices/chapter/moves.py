@@ -61,7 +61,7 @@ class Moves:
             {
                 "Test": name,
                 "Median move": test.cell(test.rescored.median_move()),
-                "Without half precision": test.cell(test.rescored.median_move("half")),
+                "Without bfloat16": test.cell(test.rescored.median_move("half")),
                 "Tenfold size": test.cell(test.tenfold, "+"),
                 "Best shortcut, less chance": test.cell(test.shortcut_lead, "+"),
             }
@@ -97,7 +97,7 @@ class Moves:
             counts[name] = {
                 "Pairs of models": len(test.rescored.pairs),
                 "Change places": reversals["pair"].nunique(),
-                "Without half precision": reversals.query("choice != 'half'")["pair"].nunique(),
+                "Without bfloat16": reversals.query("choice != 'half'")["pair"].nunique(),
                 "Clear both ways": reversals.query("clear")["pair"].nunique(),
             }
         return pd.DataFrame(counts).T
@@ -116,9 +116,7 @@ class Moves:
         self._check_choices()
         places = self.places
         claim(places["Clear both ways"].sum() == 1, "one reversal is clear both ways")
-        claim(
-            self[SUITES].reversals.query("clear")["choice"].tolist() == ["half"], "it is half precision's, on SyntaxGym"
-        )
+        claim(self[SUITES].reversals.query("clear")["choice"].tolist() == ["half"], "it is bfloat16's, on SyntaxGym")
         most = {"Subject relatives", "Reading times", "Brain response (N400)"}
         claim(set(places["Change places"].nlargest(3).index) == most, "places change most on these three tests")
 
@@ -140,7 +138,7 @@ class Moves:
             claim((self[test].change("mean")["high"] < 0).all(), f"the mean clearly lowers every model on {test}")
         for test in (FIT, SUITES, BLIMP):
             half = self[test].change("half")["estimate"]
-            claim(set(half.index[half.abs() > 0.05]) == _FRAGILE, f"half precision harms two small Pythias on {test}")
+            claim(set(half.index[half.abs() > 0.05]) == _FRAGILE, f"bfloat16 harms two small Pythias on {test}")
         spaces = [self[test].change("space")["estimate"].max() for test in ("Object relatives", "Subject relatives")]
         claim(min(spaces) > 0.2, "a leading space moves a model by over twenty points on both relatives")
         starts = [self[test].change("start")["estimate"].median() for test in (SUITES, "Object relatives")]

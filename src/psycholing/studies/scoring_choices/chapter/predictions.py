@@ -42,7 +42,7 @@ class Predictions:
                 test: self._lowers(test, "mean") for test in (AGREEMENT, FIT, BLIMP)
             },
             "5. Leaving out the start token clearly lowers each model on BLiMP": {BLIMP: self._lowers(BLIMP, "start")},
-            "6. Half precision clearly lowers Pythia-160M on two tests, and moves no other by two points": {
+            "6. Running in bfloat16 clearly lowers Pythia-160M on two tests, and moves no other by two points": {
                 test: self._half_spares_others(test) for test in (SUITES, BLIMP)
             },
             "7. On the fresh pairs, the median move is at least a tenfold size": dict(

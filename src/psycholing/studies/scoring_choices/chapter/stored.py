@@ -21,7 +21,7 @@ SINGLE = {
     "space": "Leading space",
     "boundary": "Boundary",
     "mean": "Mean",
-    "half": "Half precision",
+    "half": "bfloat16",
 }
 
 
