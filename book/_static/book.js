@@ -28,16 +28,20 @@ document.addEventListener("DOMContentLoaded", () => {
 
   function revealSearchedWords() {
     const found = [...document.querySelectorAll("article .highlighted")];
-    if (!location.hash && !found.some((word) => word.checkVisibility())) reveal(found[0]);
+    if (location.hash || !found.length) return;
+    const first = found.find((word) => word.checkVisibility()) ?? found[0];
+    reveal(first);
+    first.scrollIntoView({ behavior: "instant", block: "center" });
   }
 
   const key = `folds ${location.pathname}`;
-  addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify(folds().map((fold) => fold.open))));
+  const lasting = () => folds(":not(.explorer *)"); // An explorer draws its own later, so they would shift the count.
+  addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify(lasting().map((fold) => fold.open))));
   addEventListener("hashchange", revealLinked);
   addEventListener("DOMContentLoaded", () => {
     const returning = performance.getEntriesByType("navigation")[0].type !== "navigate";
     const wereOpen = returning && JSON.parse(sessionStorage.getItem(key));
-    if (wereOpen) folds().forEach((fold, place) => (fold.open = wereOpen[place]));
+    if (wereOpen) lasting().forEach((fold, place) => (fold.open = wereOpen[place]));
     else revealLinked();
     setTimeout(revealSearchedWords, 20); // Sphinx marks them after 10 ms.
   });

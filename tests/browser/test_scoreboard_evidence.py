@@ -26,6 +26,13 @@ def figures(*elements):
     return {figure for element in elements for figure in FIGURE.findall(" ".join(element.get_text(" ").split()))}
 
 
+def on_arrival(section):
+    """What a link to it shows: that opens its own fold, but none inside."""
+    for fold in section.select(":scope > :not(details) details, :scope > details details"):
+        fold.extract()
+    return section
+
+
 def test_each_figure_stands_identically_in_the_section_that_its_claim_links_to():
     rows = parsed("index.html").select("#scoreboard table")[-1].select("tbody tr")
     assert len(rows) > 10
@@ -33,7 +40,7 @@ def test_each_figure_stands_identically_in_the_section_that_its_claim_links_to()
     for row in rows:
         claim, _, published, ours, _ = row.select("td")
         page, section = claim.a["href"].split("#")
-        there = figures(parsed(page).find(id=section))
+        there = figures(on_arrival(parsed(page).find(id=section)))
         without_intervals = {figure.split(" [")[0] for figure in there}
         if absent := figures(published, ours) - there - without_intervals:
             missing[claim.text] = absent

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections import Counter
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -129,6 +130,12 @@ def test_a_pages_links_lead_somewhere(path):
 
 
 @pytest.mark.parametrize("path", PAGES)
+def test_an_anchor_names_one_place(path):
+    ids = Counter(tag["id"] for tag in parsed(path).select("article [id]"))
+    assert [name for name, uses in ids.items() if uses > 1] == []
+
+
+@pytest.mark.parametrize("path", PAGES)
 def test_figures_have_alt_text_and_a_caption(path):
     for image in parsed(path).select("article img"):
         assert len(image["alt"].split()) > 5
@@ -174,6 +181,11 @@ def test_a_wide_table_keeps_its_header_and_first_column_in_view(site, page):
     corner = box.bounding_box()
     assert box.locator("thead th").last.bounding_box()["y"] == pytest.approx(corner["y"], abs=2)
     assert box.locator("tbody td:first-child").last.bounding_box()["x"] == pytest.approx(corner["x"], abs=2)
+
+
+def test_the_scoreboard_hides_no_verdict_in_its_box(site, page):
+    page.goto(f"{site}/book/index.html")
+    assert page.locator("#scoreboard .scroll").evaluate("box => box.scrollHeight - box.clientHeight") == 0
 
 
 def test_a_link_opens_a_fold(site, page):
@@ -230,6 +242,11 @@ def test_search_opens_the_fold_that_holds_the_words(site, page):
     expect(page.locator("#methods-statistics .highlighted").first).to_be_in_viewport()
 
 
+def test_search_scrolls_to_words_that_are_in_no_fold(site, page):
+    search(site, page, "dropout").and_(page.locator('[href="book/grammar_frames.html"]')).click()
+    expect(page.locator("article .highlighted:visible").first).to_be_in_viewport()
+
+
 @pytest.mark.parametrize("path", [path for path in PAGES if path.startswith("notebooks/")])
 def test_a_notebook_has_a_model_to_change_and_says_how_to_run_it(path):
     assert parsed(path).select_one(".tag_parameters").text.count("\nmodel = ") == 1
@@ -238,13 +255,18 @@ def test_a_notebook_has_a_model_to_change_and_says_how_to_run_it(path):
     assert ("pip install" in note.text and "REPOSITORY" in note.text) == (not CONFIG["repository"]["url"])
 
 
-@pytest.mark.parametrize("fold_opened", [False, True])
-def test_back_and_reload_return_to_the_same_place_in_an_explorer(site, page, fold_opened):
-    page.goto(f"{site}/book/syntaxgym.html")
-    if fold_opened:
-        page.locator("#syntaxgym-published-tables summary").first.click()
-    page.locator(".explorer").scroll_into_view_if_needed()
-    scores = page.locator(".explorer .results")
+@pytest.mark.parametrize(
+    ("chapter", "fold"),
+    [("syntaxgym", None), ("syntaxgym", "syntaxgym-published-tables"), ("center_embedding", "embedding-new-items")],
+)
+def test_back_and_reload_return_to_the_same_place_in_an_explorer(site, page, chapter, fold):
+    page.goto(f"{site}/book/{chapter}.html")
+    if fold:
+        page.locator(f"#{fold} summary").first.click()
+    for explorer in page.locator(".explorer:visible").all():
+        explorer.scroll_into_view_if_needed()
+        expect(explorer.locator(".item").first).to_be_visible()
+    scores = page.locator(".explorer").last.locator(".results")
     scores.evaluate("table => table.scrollIntoView({block: 'center', behavior: 'instant'})")
     place = scores.bounding_box()["y"]
     for leave_and_return in (page.reload, lambda: (page.goto(f"{site}/book/glossary.html"), page.go_back())):

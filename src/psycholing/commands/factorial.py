@@ -53,7 +53,8 @@ def _summary(result: FactorialScores) -> str:
 
 
 def _line(name: str, effect: Any) -> str:
-    line = f"{name}: {Estimate(effect.estimate, effect.low, effect.high, effect.n):+.2f}, {effect.n} items"
+    items = "1 item" if effect.n == 1 else f"{effect.n} items"
+    line = f"{name}: {Estimate(effect.estimate, effect.low, effect.high, effect.n):+.2f}, {items}"
     if pd.isna(effect.t):
         return line
     p = f"= {p_value(effect.p)}".replace("= <", "<")

@@ -132,7 +132,7 @@ class VerbOrder:
         return show_table(_by_suite(margin, ".1f"), "center_embedding_margin", note, self.outcomes)
 
     def scoreboard(self) -> list[Row]:
-        finding, section = "Nested verbs in the right order", "embedding-replication"
+        finding, section = "Nested verbs in the right order", "embedding-scores"
         left = {model: cell(right / PUBLISHED_ITEMS, ".1%") for model, right in PUBLISHED.items()}
         rows = []
         for model in filter(PUBLISHED.get, self.source.models):

@@ -83,7 +83,7 @@ class Frames:
         texts = as_regions(cells.drop_duplicates(keys), keys, {"context": "story", "target": "outcome"})
         outcome = self.rows["right"].map({True: "right way", False: "wrong way"})
         outcomes = self.rows[["frame", "model", "item", "bits"]].assign(outcome=outcome)
-        return explore("consequences-items", texts, cells.assign(region="outcome"), outcomes, group="frame")
+        return explore("consequences-sets", texts, cells.assign(region="outcome"), outcomes, group="frame")
 
     def check(self) -> None:
         effects = self.effects

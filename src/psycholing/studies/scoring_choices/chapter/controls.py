@@ -67,7 +67,7 @@ class Controls:
                 scores.append(by_condition(bits, ["set", "model", "item"], sides, "surprisal"))
             values = self.values.merge(pairs[["set", "item"]])
             outcomes.append(values[["set", "model", "item"]].assign(outcome=_fate(values[BOOK], values[choice])))
-        return explore("choices-items", pd.concat(texts), pd.concat(scores), pd.concat(outcomes), group="set")
+        return explore("choices-pairs", pd.concat(texts), pd.concat(scores), pd.concat(outcomes), group="set")
 
     def check(self) -> None:
         example = self.values.merge(self.pairs.query("good == 'Managers make mistakes.'")["item"]).set_index("model")
