@@ -199,7 +199,7 @@ def test_columns_that_only_look_doubtful_pass(scores):
             "factorial a.csv",
             design(["A [猫]", "A [is]"], ["It [ran]", "It [is]"]),
             "surprisal",
-            "1 item.s. without a score.\ncritical.* 1 items",
+            "1 item.s. without a score.\ncritical.* 1 item\n",
         ),
         ("factorial a.csv", design(["A [猫]", "A [is]"]), "surprisal", "1 item.s. without a score"),
         *(
