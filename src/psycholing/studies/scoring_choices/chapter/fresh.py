@@ -87,7 +87,7 @@ class Fresh(NewPairs):
         columns = _FRAME_COLUMN | self._columns() | {"Start token, mean change": formatted(start, "+.1f")}
         return show_table(pd.DataFrame(columns), "choices_fresh", _NOTE)
 
-    def family_table(self) -> HTML:
+    def family_size_table(self) -> HTML:
         columns = {family: formatted(shortfalls, "+.1f") for family, shortfalls in self.by_family.items()}
         note = f"A tenfold size less the median move, within one family, in percentage points. {_INTERVALS}"
         return show_table(pd.DataFrame(_FRAME_COLUMN | columns), "choices_families", note)
