@@ -27,8 +27,10 @@ def points(dtype, logits_dtype):
 
 @pytest.mark.slow
 def test_most_of_the_loss_needs_only_rounded_logits_and_float16_is_spared():
+    """The whole loss varies by some points with the processor, so the logits' loss, which doesn't, is the yardstick."""
     exact = points(torch.float32, torch.float32)
-    loss = exact - points(torch.bfloat16, torch.bfloat16)
-    assert loss > 10
-    assert exact - points(torch.float32, torch.bfloat16) > loss / 2
-    assert abs(exact - points(torch.float16, torch.float16)) < loss / 4
+    logits_loss = exact - points(torch.float32, torch.bfloat16)
+    whole_loss = exact - points(torch.bfloat16, torch.bfloat16)
+    assert logits_loss > 10
+    assert logits_loss / 2 < whole_loss < 2 * logits_loss
+    assert abs(exact - points(torch.float16, torch.float16)) < logits_loss / 4
